@@ -1,0 +1,47 @@
+"""Share a table of people for one prediction task, and tell an attacker as little as possible.
+
+>>> import toppriv_widgets as tp
+>>> study = tp.demo("pima")
+>>> study.selected
+('plas', 'pres', 'mass')
+"""
+
+import importlib
+from typing import Any
+
+# Where each public name lives. Nothing is imported until it is used.
+_HOMES = {
+    "study.demos": "demo",
+    "engine.errors": "InputError",
+    "engine.learn.estimators": "C45Classifier NaiveBayesClassifier",
+    "engine.release.mondrian": "Mondrian",
+    "engine.release.release": "Release",
+    "engine.release.top_down": "TopDown",
+    "engine.select.ranking": "Factor rank_subsets",
+    "engine.select.selectors": "FilterSelector L1Selector PFIFRSelector PrivacyWrapperSelector WrapperSelector",
+    "engine.table.hierarchy": "Hierarchy",
+    "engine.table.reading": "read_table",
+    "study": "Study",
+    "widgets.comparison": "MethodComparison",
+    "widgets.export": "ExportPanel",
+    "widgets.hierarchy": "HierarchyEditor",
+    "widgets.protect": "ProtectPanel",
+    "widgets.ranker": "CandidateRanker",
+    "widgets.tagger": "AttributeTagger",
+    "widgets.triangle": "WeightTriangle",
+    "widgets.workbench": "Workbench explore",
+}
+_MODULES = {name: module for module, names in _HOMES.items() for name in names.split()}
+__all__ = sorted(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return importlib.import_module("importlib.metadata").version("toppriv-widgets")
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f".{_MODULES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""The algorithms. Nothing here knows of traitlets, Altair or Jupyter."""

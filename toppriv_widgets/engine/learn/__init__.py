@@ -1,0 +1,1 @@
+"""Folds, classifiers and the evaluator that scores column subsets with them."""

@@ -1,0 +1,214 @@
+"""Finding each column's best split at a node, and choosing among them."""
+
+import math
+
+import numpy as np
+from numpy import uint64
+
+from ...histogram import drain, mark
+from ...jit import helper, inline, lowest_bit
+from .memory import EPSILON, Scan
+
+SPENT, INVALID, VALID = 0, 1, 2  # a spent column has no split in any node below, either
+LEAST = 2.0  # the weight that two branches must have
+CLOSEST = 1e-5  # values nearer than this are not cut apart
+
+
+@inline
+def _bits(weight: float, table: np.ndarray, whole: bool) -> float:
+    if whole:
+        return table[uint64(np.int64(weight))]
+    return weight * math.log2(weight) if weight >= EPSILON else 0.0
+
+
+@inline
+def _count(scan: Scan, column: int, rows: np.ndarray, classes: int) -> int:
+    """Fill the class histogram, list the codes that occur, and return how many there are."""
+    codes, histogram, size = scan.codes[column], scan.histogram, scan.columns[column]["size"]
+    if size * 2 > len(rows):
+        for row in rows:
+            code = codes[row["row"]]
+            histogram[uint64(code * classes + row["label"])] += row["weight"]
+            mark(scan.marks, np.int64(code), size)
+        return drain(scan.marks, size, scan.seen)
+    for row in rows:
+        histogram[uint64(codes[row["row"]] * classes + row["label"])] += row["weight"]
+    count = 0
+    for code in range(size + 1):
+        weight = 0.0
+        for label in range(classes):
+            weight += histogram[uint64(code * classes + label)]
+        scan.seen[uint64(count)] = code
+        count += weight > 0
+    return count
+
+
+@inline
+def _take(histogram: np.ndarray, cell: int) -> float:
+    weight = histogram[uint64(cell)]
+    histogram[uint64(cell)] = 0.0
+    return weight
+
+
+@inline
+def _by_category(scan: Scan, count: int, classes: int, whole: bool) -> tuple[float, float, int]:
+    """The disorder left by a branch per category, the branches' n·log n, and how many are big enough."""
+    cells = branches = 0.0
+    big = 0
+    for at in range(count):
+        weight = 0.0
+        for label in range(classes):
+            cell = _take(scan.histogram, scan.seen[at] * classes + label)
+            weight += cell
+            cells += _bits(cell, scan.entropy, whole)
+        branches += _bits(weight, scan.entropy, whole)
+        big += weight > LEAST - EPSILON
+    return branches - cells, branches, big
+
+
+@inline
+def _by_cut(
+    scan: Scan, column: int, count: int, classes: int, whole: bool, known: float, best: float, margin: float
+) -> tuple[float, float, int]:
+    """The disorder left by the best cut, its branches' n·log n, and how many cuts were tried."""
+    info, sides, table = scan.columns[column], scan.sides, scan.entropy
+    least = min(max(0.1 * known / classes, LEAST), 25.0) - EPSILON
+    tight, start = info["tight"], info["start"]
+    left = best_left = 0.0
+    tried = winner = 0
+    for label in range(classes):
+        sides[label] = 0.0
+    for at in range(count):
+        for label in range(classes):
+            cell = _take(scan.histogram, scan.seen[at] * classes + label)
+            sides[label] += cell
+            left += cell
+        if left < least or known - left < least:
+            continue
+        if tight and scan.values[start + scan.seen[at]] + CLOSEST >= scan.values[start + scan.seen[at + 1]]:
+            continue
+        tried += 1
+        disorder = _bits(left, table, whole) + _bits(known - left, table, whole)
+        for label in range(classes):
+            right = sides[classes + label] - sides[label]
+            disorder -= _bits(sides[label], table, whole) + _bits(right, table, whole)
+        if disorder < best - margin:
+            best, best_left, winner = disorder, left, at
+    info["below"], info["above"] = scan.seen[winner], scan.seen[winner + 1]
+    return best, _bits(best_left, table, whole) + _bits(known - best_left, table, whole), tried
+
+
+@inline
+def _score(
+    scan: Scan, column: int, rows: np.ndarray, counts: np.ndarray, classes: int, whole: bool
+) -> tuple[int, bool]:
+    """Store the column's gain and ratio. Return its verdict, and whether it is known in every row."""
+    info, table = scan.columns[column], scan.entropy
+    count = _count(scan, column, rows, classes)
+    gaps = scan.seen[count - 1] == info["size"]
+    count -= gaps
+    weight = known = before = 0.0
+    for label in range(classes):
+        present = counts[label] - _take(scan.histogram, info["size"] * classes + label)
+        scan.sides[classes + label] = present
+        weight += counts[label]
+        known += present
+        before -= _bits(present, table, whole)
+    before += _bits(known, table, whole)
+
+    if info["numeric"]:
+        after, branches, tried = _by_cut(scan, column, count, classes, whole, known, before, EPSILON * weight)
+        if tried == 0:
+            return (INVALID if count > 1 else SPENT), not gaps
+        gain = (before - after - table[tried] / tried) / weight
+        if gain < EPSILON:
+            return INVALID, not gaps
+    else:
+        after, branches, big = _by_category(scan, count, classes, whole)
+        if big < 2:
+            return SPENT, not gaps
+        gain = (before - after) / weight if abs(before - after) * known >= EPSILON * weight else 0.0
+
+    spread = _bits(weight, table, whole) - branches - _bits(weight - known, table, whole)
+    info["gain"] = gain
+    info["ratio"] = gain * weight / spread if spread >= EPSILON else 0.0
+    return VALID, not gaps
+
+
+@helper
+def score_columns(
+    scan: Scan, rows: np.ndarray, counts: np.ndarray, whole: bool, live: np.ndarray, valid: np.ndarray
+) -> bool:
+    """Score the ``live`` columns, drop the spent ones from them, and set the ``valid`` ones.
+
+    ``whole`` says that every row weighs 1. Returns whether no scored cell was missing.
+    """
+    complete = True
+    for word in range(len(live)):
+        valid[word] = 0
+        bits = live[word]
+        while bits:
+            bit = bits & -bits
+            column = word * 64 + lowest_bit(bits)
+            bits ^= bit
+            # The same code twice: with constants, the compiler unrolls the usual case.
+            if whole and len(counts) == 2:
+                verdict, known = _score(scan, column, rows, counts, np.int64(2), np.bool_(True))
+            else:
+                verdict, known = _score(scan, column, rows, counts, len(counts), whole)
+            complete &= known
+            valid[word] |= bit if verdict == VALID else 0
+            live[word] ^= bit if verdict == SPENT else 0
+    return complete
+
+
+@inline
+def choose(columns: np.ndarray, mask: np.ndarray, valid: np.ndarray) -> int:
+    """The subset's column with the best gain ratio, of those with at least average gain; or -1."""
+    total, count, crowded_total, crowded = 0.0, 0, 0.0, 0
+    for word in range(len(valid)):
+        bits = mask[word] & valid[word]
+        while bits:
+            info = columns[uint64(word * 64 + lowest_bit(bits))]
+            bits &= bits - 1
+            if info["crowded"]:
+                crowded_total, crowded = crowded_total + info["gain"], crowded + 1
+            else:
+                total, count = total + info["gain"], count + 1
+    if count == 0:
+        if crowded == 0:
+            return -1
+        for column in range(len(columns)):
+            if mask[column >> 6] >> (column & 63) & 1 and not columns[column]["crowded"]:
+                return -1
+        total, count = crowded_total, crowded
+
+    enough, best, winner = total / count - 1e-3, 0.0, -1
+    for word in range(len(valid)):
+        bits = mask[word] & valid[word]
+        while bits:
+            column = word * 64 + lowest_bit(bits)
+            bits &= bits - 1
+            info = columns[uint64(column)]
+            wins = (info["gain"] >= enough) & (info["ratio"] > best + EPSILON)
+            best, winner = (info["ratio"], column) if wins else (best, winner)
+    return winner
+
+
+@inline
+def threshold(columns: np.ndarray, column: int, values: np.ndarray, trained: np.ndarray) -> int:
+    """The highest code that goes left: the last training value not above the cut's midpoint."""
+    info = columns[column]
+    if not info["numeric"]:
+        return -1
+    low, high = info["start"] + info["below"], info["start"] + info["above"]
+    first, limit = low, (values[low] + values[high]) / 2 + EPSILON
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if values[middle] < limit else (low, middle)
+    while low > first and not trained[low]:
+        low -= 1
+    limit = values[low] + EPSILON
+    while values[low + 1] < limit:
+        low += 1
+    return low - info["start"]

@@ -1,0 +1,85 @@
+"""Three nearest neighbours, with the rules of Weka's IBk."""
+
+import numpy as np
+
+from ..jit import kernel
+from .distance import add_differences, cells
+from .learner import Fold, Guesses, Learner
+
+NEIGHBOURS = 3  # the k that reproduces the thesis's baselines
+_BLOCK = 1024
+
+
+@kernel
+def _vote(
+    train: np.ndarray,
+    test: np.ndarray,
+    gaps: np.ndarray,
+    gappy: np.ndarray,
+    lows: np.ndarray,
+    highs: np.ndarray,
+    labels: np.ndarray,
+    votes: np.ndarray,
+    stop: np.ndarray,
+) -> None:
+    """Count, by class, the training rows that are no farther than the third nearest."""
+    rows = train.shape[1]
+    distances, nearest = np.empty(rows), np.empty(NEIGHBOURS)
+    for place in range(test.shape[1]):
+        if stop[0]:
+            return
+        for column in range(len(test)):  # each test row widens the ranges
+            own = test[column, place]
+            lows[column] = own if own < lows[column] else lows[column]
+            highs[column] = own if own > highs[column] else highs[column]
+        for rank in range(NEIGHBOURS):
+            nearest[rank] = np.inf
+        for start in range(0, rows, _BLOCK):
+            block = distances[start : start + _BLOCK]
+            for at in range(len(block)):
+                block[at] = 0.0
+            for column in range(len(test)):
+                others = train[column, start : start + _BLOCK]
+                add_differences(
+                    block,
+                    others,
+                    test[column, place],
+                    lows[column],
+                    highs[column],
+                    gaps[column],
+                    gappy[column],
+                    True,
+                )
+            for distance in block:
+                if distance < nearest[NEIGHBOURS - 1]:
+                    for rank in range(NEIGHBOURS):
+                        nearest[rank], distance = min(nearest[rank], distance), max(nearest[rank], distance)
+        limit = nearest[NEIGHBOURS - 1] * (1 + 1e-12)
+        for at in range(rows):
+            if distances[at] <= limit:
+                votes[place, labels[at]] += 1
+
+
+class Neighbours(Learner):
+    def seconds(self, subsets: np.ndarray, fold: Fold) -> float:
+        return 3e-10 * len(fold.train) * len(fold.test) * float(subsets.sum() + 2 * len(subsets))
+
+    def guess(self, subsets: np.ndarray, fold: Fold, chances: bool, stop: np.ndarray) -> Guesses:
+        problem, matrix = self.problem, self.problem.matrix
+        votes = np.zeros((len(subsets), len(fold.test), problem.classes))
+        for subset, tally in zip(subsets, votes, strict=True):
+            columns = np.flatnonzero(subset)
+            train, test = cells(matrix, columns, fold.train), cells(matrix, columns, fold.test)
+            lows, highs = (
+                np.fmin.reduce(train, axis=1, initial=np.inf),
+                np.fmax.reduce(train, axis=1, initial=-np.inf),
+            )
+            gaps = np.where(matrix.numeric[columns], -1.0, 1.0)
+            _vote(
+                train, test, gaps, matrix.gappy[columns], lows, highs, problem.labels[fold.train], tally, stop
+            )
+        votes *= problem.class_weights(fold.train)
+        return Guesses(
+            votes.argmax(axis=2).astype(np.uint16),
+            votes / np.maximum(votes.sum(axis=2, keepdims=True), 1e-12),
+        )

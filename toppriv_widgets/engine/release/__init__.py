@@ -1,0 +1,1 @@
+"""Protecting rows: the methods, and the Release that each of them makes."""

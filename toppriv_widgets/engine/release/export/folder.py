@@ -1,0 +1,105 @@
+"""The folder that goes to the recipient. It holds nothing that the release does not already give away."""
+
+import json
+import shutil
+import textwrap
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from ...errors import InputError, check_option
+from ...files import writing_folder
+from . import recode
+from .formats import WRITERS, write_csv
+
+if TYPE_CHECKING:
+    from ..release import Release
+
+FILES = {
+    "README.txt": "what holds for the data, and how to use it",
+    "dictionary.csv": "each column's type, role and treatment",
+    "recoding.json": "how raw values map to the labels",
+    "recode.py": "applies that mapping to new rows, with pandas alone",
+}
+NOTATION = {
+    "< 30, [30, 45), >= 45": "a range, which includes its start and not its end",
+    "{a | b}": "one of these values",
+    "{3-4}": "the text 3-4, in braces so that a spreadsheet leaves it alone",
+    "*": "any value",
+    "(missing)": "no value was recorded; “… or missing” allows for that",
+}
+_ROLES = {"quasi": "quasi-identifier", "other": "predictor", "target": "target", "sensitive": "sensitive"}
+
+
+def dictionary(release: "Release") -> pd.DataFrame:
+    data, task = release.data, release.job.task
+    rows = [
+        (
+            recode.as_text(name),
+            task.table[name].kind,
+            _ROLES[task.roles[name]],
+            "generalised"
+            if name in release.recoding.regions
+            else "unchanged"
+            if name in release.guarantee.unchanged
+            else "altered",
+            data[name].nunique(),
+            data[name].isna().sum(),
+        )
+        for name in data
+    ]
+    return pd.DataFrame(rows, columns=["column", "type", "role", "treatment", "distinct", "empty"])
+
+
+def _readme(release: "Release", data_file: str) -> str:
+    def listing(items: dict[str, str]) -> str:
+        return "\n".join(f"  {key:<24}{value}" for key, value in items.items())
+
+    return "\n\n".join(
+        [
+            f"A table for predicting “{release.job.task.target}”",
+            textwrap.fill(release.guarantee.sentence, 100),
+            "Files\n" + listing({data_file: f"{release.rows:,} rows, in random order", **FILES}),
+            "Labels\n" + listing(NOTATION),
+            "To train a model and score new rows, in this folder:\n\n"
+            + (recode.__doc__ or "").split("\n\n", 2)[2],
+        ]
+    )
+
+
+def _check(release: "Release") -> None:
+    """Check the very table that is written. Withheld columns were checked when it was made."""
+    if release.job.trial_rows is not None:
+        raise InputError("This is a trial, made only to be measured. It cannot be saved.")
+    if promise := release.guarantee.promise:
+        listed = {
+            name: [recode.as_text(v) if isinstance(v, str) else v for v in values]
+            for name, values in promise.listed.items()
+        }
+        promise = replace(
+            promise,
+            sensitive=tuple(name for name in promise.sensitive if name in release.columns),
+            listed=listed,
+        )
+        if broken := promise.broken(promise.measure(release.data)):
+            raise InputError(
+                f"The table does not meet its {', '.join(broken)}, so nothing was written. Make the release again."
+            )
+
+
+def save(release: "Release", folder: Path, format: str, overwrite: bool) -> Path:
+    format = "xlsx" if format == "excel" else format
+    check_option("format", format, WRITERS)
+    _check(release)
+    data_file = f"data.{format}"
+    with writing_folder(folder, [*FILES, *(f"data.{suffix}" for suffix in WRITERS)], overwrite) as draft:
+        WRITERS[format](release.data, draft / data_file)
+        write_csv(dictionary(release), draft / "dictionary.csv")
+        (draft / "recoding.json").write_text(
+            json.dumps(release.description(), ensure_ascii=False), encoding="utf-8"
+        )
+        (draft / "README.txt").write_text(_readme(release, data_file), encoding="utf-8")
+        shutil.copyfile(recode.__file__, draft / "recode.py")
+    return folder / data_file

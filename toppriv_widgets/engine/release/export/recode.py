@@ -1,0 +1,200 @@
+"""Use this release: read it, turn its labels into numbers, and recode new raw rows to match.
+
+It needs only pandas. Keep it in the folder with recoding.json.
+
+    import recode
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    recoding = recode.load()
+    data = recode.read(recoding)
+    model = HistGradientBoostingClassifier().fit(recode.features(data, recoding), data[recoding["target"]])
+    model.predict(recode.features(recode.transform(new_rows, recoding), recoding))
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+VERSION = 1
+_HERE = Path(__file__).parent
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d*[1-9])?")
+_MISTAKEN = re.compile(
+    rf"^\s*[=+\-@'\"{{]|^[\t\r\n]|^[\d\s.,:/e+%$€£()-]*\d[\d\s.,:/e+%$€£()-]*([ap]m?)?$"
+    rf"|^(\d+[ ./-]*)?({_MONTHS})[a-z]*[ ,./-]*\d[\d ,/-]*$|^\d+[ ./-]*({_MONTHS})[a-z]*$",
+    re.IGNORECASE,
+)
+
+
+def as_text(label: str) -> str:
+    """The label, in braces if a spreadsheet could take it for a formula, a date or another number."""
+    return f"{{{label}}}" if _MISTAKEN.search(label) and not _PLAIN_NUMBER.fullmatch(label) else label
+
+
+def load(path: str | Path = _HERE / "recoding.json") -> dict[str, Any]:
+    recoding = json.loads(Path(path).read_text(encoding="utf-8"))
+    if recoding.get("version", VERSION + 1) > VERSION:
+        raise ValueError("This recoding is newer than recode.py. Use the recode.py that came with it.")
+    return recoding
+
+
+def read(recoding: dict[str, Any], path: str | Path = _HERE / "data.csv") -> pd.DataFrame:
+    """The release's CSV file, with labels such as None kept as text."""
+    columns = recoding["columns"]
+    text = {c["name"]: str for c in columns if "regions" in c or c["kind"] == "category"}
+    dates = [c["name"] for c in columns if c["kind"] == "date" and c["name"] not in text]
+    names = [c["name"] for c in columns]
+    return pd.read_csv(
+        path, header=0, names=names, dtype=text, parse_dates=dates, date_format="ISO8601",
+        keep_default_na=False, na_values=[""], skip_blank_lines=False, float_precision="round_trip",
+    )  # fmt: skip
+
+
+def _typed(cells: pd.Series, kind: str) -> pd.Series:
+    if kind == "number":
+        return pd.to_numeric(cells, errors="coerce").replace([np.inf, -np.inf], np.nan)
+    if kind == "date":
+        return pd.to_datetime(cells, utc=True, format="ISO8601").dt.tz_localize(None)
+    texts = {
+        cell: str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+        for cell in cells.dropna().unique()
+    }
+    return cells.astype(object).map(texts).astype(object)
+
+
+def _comparable(cells: pd.Series, kind: str) -> np.ndarray:
+    """Floats for numbers and dates (days since 1970), and text for categories."""
+    cells = _typed(cells, kind)
+    if kind == "date":
+        return np.where(cells.isna(), np.nan, cells.to_numpy("datetime64[us]").astype(np.int64) / 86_400e6)
+    return cells.to_numpy(float, na_value=np.nan) if kind == "number" else cells.to_numpy(object)
+
+
+def _spelt_as(values: np.ndarray, known: list[str]) -> np.ndarray:
+    """Match new labels to known ones, whatever their case and outer spaces."""
+    spellings = {**{label.strip().lower(): label for label in known}, **{label: label for label in known}}
+    return np.array(
+        [spellings.get(value, spellings.get(value.strip().lower(), value.strip())) for value in values],
+        object,
+    )
+
+
+class _Cells:
+    """One column of new rows, ready to be tested against its regions."""
+
+    def __init__(self, cells: pd.Series, column: dict[str, Any]) -> None:
+        self.regions = column["regions"]
+        self.codes, self.values = pd.factorize(_comparable(cells, column["kind"]))
+        if column["kind"] == "category":
+            known = {value for region in self.regions for value in region.get("values", ())}
+            self.values = _spelt_as(self.values, sorted(known))
+        self._members: dict[int, np.ndarray] = {}
+
+    def within(self, index: int, rows: np.ndarray) -> np.ndarray:
+        region, codes = self.regions[index], self.codes[rows]
+        if "values" in region or not len(self.values):
+            if index not in self._members:
+                listed = set(region.get("values", ()))
+                self._members[index] = np.array(
+                    [*(value in listed for value in self.values), region["missing"]]
+                )
+            return self._members[index][codes]
+        inside = np.ones(len(rows), bool)
+        if "low" in region:
+            inside &= self.values[codes] >= region["low"]
+        if "high" in region:
+            inside &= self.values[codes] < region["high"]
+        return np.where(codes < 0, region["missing"], inside)
+
+
+def locate(rows: pd.DataFrame, recoding: dict[str, Any]) -> dict[str, np.ndarray]:
+    """The region that each row falls in, for each generalised column.
+
+    A split sends a row to the first branch whose region holds its value, and to the last
+    branch, which is the largest, if none does.
+    """
+    columns = {column["name"]: column for column in recoding["columns"] if "regions" in column}
+    cells = {name: _Cells(rows[name], column) for name, column in columns.items()}
+    found = {name: np.zeros(len(rows), int) for name in columns}
+    splits = recoding["splits"]
+    pending = [(root, np.arange(len(rows))) for root in recoding["roots"]]
+    while pending:
+        index, here = pending.pop()
+        name, branches = splits[index]
+        for place, (region, below) in enumerate(branches, 1):
+            inside = cells[name].within(region, here) if place < len(branches) else np.ones(len(here), bool)
+            taken, here = here[inside], here[~inside]
+            found[name][taken] = region
+            if below is not None and len(taken):
+                pending.append((below, taken))
+    return found
+
+
+def transform(rows: pd.DataFrame, recoding: dict[str, Any]) -> pd.DataFrame:
+    """Raw rows in, the release's labels out. The target and sensitive columns may be absent."""
+    needed = [column["name"] for column in recoding["columns"] if column["role"] in ("quasi", "other")]
+    if absent := [name for name in needed if name not in rows]:
+        raise ValueError(f"The new rows lack these columns: {absent}.")
+    regions, recoded = locate(rows, recoding), {}
+    for column in recoding["columns"]:
+        name = column["name"]
+        if name in regions:
+            recoded[name] = np.array([region["label"] for region in column["regions"]], object)[regions[name]]
+        elif name in rows and column["kind"] == "category":
+            codes, values = pd.factorize(_comparable(rows[name], "category"))
+            labels = [as_text(value) for value in _spelt_as(values, column["categories"])]
+            recoded[name] = np.array([*labels, None], object)[codes]
+        elif name in rows:
+            recoded[name] = _typed(rows[name], column["kind"]).array
+    return pd.DataFrame(recoded, index=rows.index)
+
+
+def region_features(column: dict[str, Any]) -> pd.DataFrame:
+    """A line of numbers for each region: its bounds, or its share of each category."""
+    regions = column["regions"]
+    numbers: dict[str, Any] = {}
+    bounds = sorted({region[side] for region in regions for side in ("low", "high") if side in region})
+    if bounds:
+        ranks = {bound: rank for rank, bound in enumerate(bounds, 1)}
+        numbers["from"] = [ranks.get(region.get("low"), 0) for region in regions]
+        numbers["to"] = [
+            0 if "values" in region else ranks.get(region.get("high"), len(bounds) + 1) for region in regions
+        ]
+    members = [set(region.get("values", ())) for region in regions]
+    values = sorted(set().union(*members))
+    for value in values:
+        numbers[f"= {value}"] = [
+            (value in listed) / max(len(listed), 1) if "values" in region else 1 / len(values)
+            for region, listed in zip(regions, members, strict=True)
+        ]
+    if any(region["missing"] for region in regions):
+        numbers["missing"] = [region["missing"] for region in regions]
+    return pd.DataFrame(numbers or {"any": [0] * len(regions)}, dtype=float)
+
+
+def features(labels: pd.DataFrame, recoding: dict[str, Any]) -> pd.DataFrame:
+    """Numbers that any scikit-learn model takes, from the release or from `transform`. None is missing."""
+    parts = {}
+    for column in recoding["columns"]:
+        name = column["name"]
+        if column["role"] not in ("quasi", "other"):
+            continue
+        if "regions" in column:
+            place = {region["label"]: index for index, region in enumerate(column["regions"])}
+            regions = np.array([place[label] for label in labels[name]], int)
+            parts.update(
+                {f"{name} {key}": line.to_numpy()[regions] for key, line in region_features(column).items()}
+            )
+        elif column["kind"] == "category":
+            cells = labels[name].to_numpy(object, na_value=None)
+            parts.update({f"{name} = {value}": cells == as_text(value) for value in column["categories"]})
+        else:
+            values = _comparable(labels[name], column["kind"])
+            parts[name] = np.where(np.isnan(values), column["fill"], values)
+    return pd.DataFrame(parts, index=labels.index, dtype=float)

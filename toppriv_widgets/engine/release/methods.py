@@ -1,0 +1,7 @@
+"""The release methods on offer. A new one needs only a line here."""
+
+from .job import Method
+from .mondrian import Mondrian
+from .top_down import TopDown
+
+METHODS: dict[str, type[Method]] = {method.__name__: method for method in (Mondrian, TopDown)}

@@ -1,0 +1,5 @@
+"""Mondrian (LeFevre, DeWitt and Ramakrishnan, "Mondrian Multidimensional K-Anonymity")."""
+
+from .method import Mondrian
+
+__all__ = ["Mondrian"]

@@ -1,0 +1,145 @@
+"""A protected table, with what holds for it."""
+
+import os
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError, quoted
+from ..table.column import Column
+from ..table.reading import Cells, ReadOptions, read_cells, typed
+from ..table.reading.sources import Source
+from .export import recode
+from .guarantee import Guarantee
+from .job import Job, Method
+from .recoding import Recoding
+
+
+def as_frame(columns: Mapping[str, Column], generalised: Container[str], plain: bool = False) -> pd.DataFrame:
+    """Categories that no row has are dropped. Unless ``plain``, labels are made safe for spreadsheets."""
+    series = {}
+    for name, column in columns.items():
+        if not column.is_numeric:
+            column = replace(column, declared=True) if plain else replace(column.trimmed(), declared=True)
+            if not plain and name not in generalised:
+                column = replace(column, levels=column.levels.map(recode.as_text))
+        series[name] = column.series()
+    return pd.DataFrame(series, copy=False)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Release:
+    """``data`` is the table, and ``guarantee`` says what holds for it."""
+
+    method: Method
+    job: Job
+    columns: Mapping[str, Column]  # generalised ones have a level per region; the others, the table's levels
+    recoding: Recoding
+    guarantee: Guarantee
+    details: Mapping[str, Any] = field(default_factory=dict)  # what the method has to show for itself
+
+    def __repr__(self) -> str:
+        return (
+            f"Release by {self.method!r}: {self.rows:,} rows, {len(self.columns)} columns. {self.guarantee}"
+        )
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[self.job.task.target].codes)
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """The columns that a model is trained on."""
+        return tuple(name for name in self.columns if name in self.job.task.features)
+
+    @cached_property
+    def _frame(self) -> pd.DataFrame:
+        return as_frame(self.columns, self.recoding.regions)
+
+    @property
+    def data(self) -> pd.DataFrame:
+        """A copy: changing it does not change what is saved."""
+        return self._frame.copy(deep=False)
+
+    def coarseness(self) -> pd.Series:
+        """By column, from 0 (unchanged) to 1 (all ``*``): the share of its values that a row's label blurs."""
+        regions = self.recoding.regions
+        shares = {
+            name: np.average([region.breadth for region in regions[name]], weights=column.counts[:-1])
+            if name in regions
+            else 0.0
+            for name, column in self.columns.items()
+        }
+        return pd.Series(shares, name="coarseness")
+
+    def transform(self, new_rows: Source) -> pd.DataFrame:
+        """Give raw rows, from a DataFrame or a file, the labels that they would have in this release.
+
+        A value that the release never saw follows the largest branch. The result is for scoring
+        a model; it is not itself protected.
+        """
+        table = self.job.task.table
+        if isinstance(new_rows, pd.DataFrame) and not len(new_rows):
+            raise InputError("There are no rows to transform.")
+        cells = read_cells(new_rows, ReadOptions())
+        present = [column for column in cells.columns if column.name in self.columns]
+        if absent := [name for name in self.attributes if name not in {column.name for column in present}]:
+            raise InputError(
+                f"The new rows lack {quoted(absent)}. Give them the columns of the original table."
+            )
+        kinds = {column.name: table[column.name].kind for column in present}
+        orders = {name: order for name in kinds if (order := table.tidying[name].dayfirst) is not None}
+        # A label of the table stays a label, even if it looks like a gap among these few rows.
+        markers = {name: table.tidying[name].markers for name, kind in kinds.items() if kind == "category"}
+        options = ReadOptions(types=kinds, dayfirst=orders, missing=markers, merge=False)
+        raw = typed(Cells(cells.name, present, decimal=cells.decimal), options).frame()
+        for name in markers:
+            spellings = {
+                other: label for label, others in table.tidying[name].merges.items() for other in others
+            }
+            raw[name] = raw[name].astype(object).replace(spellings)
+        recoded = recode.transform(raw, self.description(public=False))
+        return recoded.set_axis(new_rows.index) if isinstance(new_rows, pd.DataFrame) else recoded
+
+    def description(self, public: bool = True) -> dict[str, Any]:
+        """The recoding file. The ``public`` one names no rare value that the release's labels do not."""
+        task, described = self.job.task, []
+        for name, column in self.columns.items():
+            entry: dict[str, Any] = {"name": name, "kind": column.kind, "role": task.roles[name]}
+            if name in self.recoding.regions:
+                entry |= self.recoding.described(name, task.table[name].kind)
+                if public and self.guarantee.k and entry["kind"] == "category":
+                    self._hide_rare(entry)
+            elif column.is_numeric:
+                known = column.codes[column.codes < column.size]
+                entry["fill"] = float(np.median(column.numbers[known])) if len(known) else 0.0
+            else:
+                entry["categories"] = list(column.trimmed().levels)
+            described.append(entry)
+        header = {"format": "toppriv-recoding", "version": recode.VERSION, "target": task.target}
+        return {**header, "columns": described, **self.recoding.trees}
+
+    def _hide_rare(self, entry: dict[str, Any]) -> None:
+        raw = self.job[entry["name"]]
+        rare = set(raw.levels[(raw.counts[:-1] > 0) & (raw.counts[:-1] < (self.guarantee.k or 0))])
+        shown = "\n".join(self.columns[entry["name"]].trimmed().levels)
+        hidden = {value for value in rare if f"{value} |" not in shown and f"{value}}}" not in shown}
+        for place, region in enumerate(entry["regions"]):
+            if hidden.intersection(region.get("values", ())):
+                region["values"] = [value for value in region["values"] if value not in hidden]
+                if not self.columns[entry["name"]].counts[place]:
+                    region["label"] = f"(branch {place})"  # no row has it, and it may list the value
+
+    def save(self, folder: str | os.PathLike[str], format: str = "csv", overwrite: bool = False) -> Path:
+        """Write the data, and what the recipient needs to use it, into ``folder``.
+
+        ``format`` is "csv", "parquet", "xlsx" or "arff". Returns the data file's path.
+        """
+        from .export.folder import save
+
+        return save(self, Path(folder), format, overwrite)

@@ -1,0 +1,1 @@
+"""Choosing columns: what each subset is worth, the searches among them, and the final ranking."""

@@ -1,0 +1,1 @@
+"""Reading files, typing columns, and saying what each is for."""

@@ -1,0 +1,189 @@
+"""Everything that the user decides, as traits that check what they are given."""
+
+import copy
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from threading import RLock
+from types import SimpleNamespace
+from typing import Any, NoReturn
+
+import numpy as np
+import traitlets
+
+from ..engine.errors import InputError, check_integer, check_number, check_option
+from ..engine.learn.classifiers import METRICS, as_classifiers
+from ..engine.release.job import Method
+from ..engine.release.mondrian import Mondrian
+from ..engine.select.ranking import SCALES, as_weights, check_factors
+from ..engine.table.classes import as_classes
+from ..engine.table.hierarchy import Hierarchy
+from ..engine.table.roles import check_roles, default_role, with_role
+from ..engine.table.row_filter import filtered
+from ..engine.table.table import Table
+from ..engine.table.task import checked_subset
+
+
+class Settled(dict[str, Any]):
+    """A dict that cannot be changed in place, since nothing would notice."""
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError(
+            "Assign a whole new dict, as in study.bins = {**study.bins, 'age': [40]}, or use study.tag()."
+        )
+
+    __setitem__ = __delitem__ = __ior__ = update = pop = popitem = clear = setdefault = _refuse
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, Any]]]:
+        return Settled, (dict(self),)
+
+
+class Choice(traitlets.TraitType[Any, Any]):
+    """A trait whose errors are InputErrors. Traitlets' own would echo the rejected value."""
+
+    allow_none = True
+
+    def __init__(self, default: Any, check: Callable[[Any, str, Any], Any]) -> None:
+        super().__init__(default)
+        self._check = check
+
+    def _validate(self, choices: Any, value: Any) -> Any:
+        return value if value is self.default_value else self._check(choices, self.name or "", value)
+
+    def __set__(self, choices: Any, value: Any) -> None:
+        with choices.changing():
+            super().__set__(choices, value)
+
+
+def _one_of(*allowed: object) -> Callable[[Any, str, Any], Any]:
+    return lambda _, name, value: check_option(name, value, allowed) or value  # type: ignore[func-returns-value]
+
+
+def _whole(least: int) -> Callable[[Any, str, Any], Any]:
+    return lambda _, name, value: check_integer(name, value, least) or int(value)  # type: ignore[func-returns-value]
+
+
+def _by_column(check: Callable[["Choices", str, Any], Any]) -> Callable[[Any, str, Any], Settled]:
+    def checked(choices: "Choices", name: str, value: Any) -> Settled:
+        if not isinstance(value, Mapping | None):
+            raise InputError(f"{name} must be a dict by column.")
+        columns = {choices.typed.in_order([key], name)[0]: item for key, item in (value or {}).items()}
+        return Settled({column: check(choices, column, item) for column, item in columns.items()})
+
+    return checked
+
+
+def _roles(choices: "Choices", _: str, value: Any) -> Settled:
+    if not isinstance(value, Mapping):
+        raise InputError("roles must be a dict from columns to roles.")
+    check_roles(choices.typed, value := {str(name): role for name, role in value.items()})
+    return Settled(
+        {name: value.get(name) or default_role(choices.typed, name) for name in choices.typed.columns}
+    )
+
+
+def _subset(choices: "Choices", name: str, value: Any) -> tuple[str, ...]:
+    return checked_subset(choices.typed, choices.roles, value, name)
+
+
+def _pinned(choices: "Choices", _: str, value: Any) -> tuple[str, ...]:
+    if not (subset := _subset(choices, "selected", value)):
+        raise InputError("Choose at least one column, or assign None to let the weights choose.")
+    return subset
+
+
+def _rows(choices: "Choices", _: str, value: Any) -> Any:
+    filtered(choices.typed, value)
+    return value if callable(value) else copy.deepcopy(value)
+
+
+def _classifier(_: "Choices", __: str, value: Any) -> Any:
+    listed = copy.deepcopy(as_classifiers(value))  # later changes to an estimator must not reach the cache
+    return listed if len(listed) > 1 else listed[0]
+
+
+def _bins(choices: "Choices", column: str, bins: Any) -> Any:
+    bins = bins.tolist() if isinstance(bins, np.ndarray) else copy.deepcopy(bins)
+    as_classes(choices.typed[column], bins)
+    return bins
+
+
+def _weight(_: "Choices", column: str, weight: Any) -> float:
+    check_number(f"The weight of “{column}”", weight, 0, 1e6)
+    return float(weight)
+
+
+def _hierarchy(choices: "Choices", column: str, given: Any) -> Hierarchy:
+    from ..engine.release.regions import axis_for
+
+    if not isinstance(given, Hierarchy):
+        given = Hierarchy(given) if isinstance(given, list | tuple) else Hierarchy.read(given)
+    axis_for(filtered(choices.typed, choices.rows)[column], given)
+    return given
+
+
+def _alpha(_: "Choices", __: str, value: Any) -> float:
+    check_number("alpha, the highest PBI allowed,", value, -1)
+    return float(value)
+
+
+def _factors(_: "Choices", __: str, value: Any) -> Settled:
+    check_factors(factors := Settled(value or {}))
+    return factors
+
+
+def _method(_: "Choices", __: str, value: Any) -> Method:
+    if not isinstance(value, Method):
+        raise InputError("The method must be an object such as tp.Mondrian(k=10).")
+    return value
+
+
+_NONE = Settled()
+
+
+class Choices(traitlets.HasTraits):
+    typed: Table
+
+    roles = Choice(_NONE, _roles)
+    target_is_sensitive = Choice(False, _one_of(False, True))
+    bins = Choice(_NONE, _by_column(_bins))
+    required = Choice((), _subset)
+    rows = Choice(None, _rows)
+    qi_weights = Choice(_NONE, _by_column(_weight))
+    classifier = Choice("c45", _classifier)
+    metric = Choice("auto", _one_of("auto", *METRICS))
+    folds = Choice(10, _whole(2))
+    seed = Choice(1, _whole(0))
+
+    shortlist = Choice("candidates", _one_of("candidates", "frontier"))
+    weights = Choice((1 / 3, 1 / 3, 1 / 3), lambda _, __, value: as_weights(value))
+    alpha = Choice(None, _alpha)
+    factors = Choice(_NONE, _factors)
+    scale = Choice("rank", _one_of(*SCALES))
+    pinned = Choice(None, _pinned)
+
+    method = Choice(Mondrian(), _method)
+    keep_sensitive = Choice(False, _one_of(False, True))
+    hierarchies = Choice(_NONE, _by_column(_hierarchy))
+
+    def __init__(self) -> None:
+        self._lock = RLock()
+        super().__init__()
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Other threads see all of the changes made within, or none."""
+        with self._lock:
+            yield
+
+    def choices(self) -> SimpleNamespace:
+        with self._lock:
+            return SimpleNamespace(typed=self.typed, **{name: getattr(self, name) for name in CHOICES})
+
+    @traitlets.observe("roles")
+    def _drop_barred_columns(self, _: object) -> None:
+        features = with_role(self.roles, "quasi", "other")
+        self.required = [name for name in self.required if name in features]
+        self.pinned = [name for name in self.pinned or () if name in features] or None
+
+
+CHOICES = tuple(name for name, trait in vars(Choices).items() if isinstance(trait, Choice))

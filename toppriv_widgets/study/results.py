@@ -1,0 +1,236 @@
+"""Which result depends on which choices. Each is a recipe: Python waits for it, and widgets do not."""
+
+from functools import cached_property
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from ..engine.errors import InputError
+from ..engine.learn.classifiers import as_classifiers
+from ..engine.release.job import Job, Method
+from ..engine.release.release import Release
+from ..engine.select.ranking import allowed, rank_subsets
+from ..engine.select.request import Request, Subset
+from ..engine.table import exposure
+from ..engine.table.roles import with_role
+from ..engine.table.row_filter import filtered
+from ..engine.table.table import Table
+from ..engine.table.task import Task
+from .memo import Memo, Recipe
+
+# These load the compiler, which takes a moment that the first paint cannot spare.
+if TYPE_CHECKING:
+    from ..engine.audit.holdout import Learning, Outcome
+    from ..engine.select.frontier import FrontierSearch
+    from ..engine.select.methods import Methods
+    from ..engine.select.scorer import Evaluation, Scorer
+
+FRONTIER_SECONDS = 60.0
+
+
+class Results:
+    """The results of one fixed set of choices."""
+
+    def __init__(self, choices: SimpleNamespace, memo: Memo) -> None:
+        self.choices, self.memo, self._recipe = choices, memo, memo.recipe
+
+    @cached_property
+    def table(self) -> Recipe[Table]:
+        typed, rows = self.choices.typed, self.choices.rows
+        return self._recipe("table", (typed, rows), lambda: filtered(typed, rows))
+
+    @cached_property
+    def task(self) -> Recipe[Task]:
+        settings = self.choices.roles, self.choices.target_is_sensitive, self.choices.bins
+        return self._recipe("task", (self.table.key, settings), lambda: Task(self.table.get(), *settings))
+
+    @cached_property
+    def uniqueness(self) -> Recipe[exposure.Uniqueness]:
+        quasi = self.request.quasi
+        return self._recipe(
+            "uniqueness",
+            (self.table.key, quasi),
+            lambda: exposure.uniqueness([self.table.get()[name] for name in quasi]),
+        )
+
+    @cached_property
+    def giveaways(self) -> Recipe[list[exposure.Giveaway]]:
+        return self._recipe("giveaways", self._problem, lambda: exposure.giveaways(self.task.get()))
+
+    @cached_property
+    def _problem(self) -> tuple[Any, ...]:
+        """Whether a column is a quasi-identifier or other does not change any score."""
+        choices = self.choices
+        roles = [role.replace("quasi", "other") for role in choices.roles.values()]
+        return self.table.key, roles, choices.target_is_sensitive, choices.bins
+
+    @cached_property
+    def scorer(self) -> Recipe["Scorer"]:
+        choices = self.choices
+        settings = as_classifiers(choices.classifier), choices.metric, choices.folds, choices.seed
+
+        def build() -> "Scorer":
+            from ..engine.select.scorer import Scorer
+
+            task = self.task.get()
+            sensitive = [task.classes[name] for name in task.sensitive]
+            return Scorer(
+                [task.table[name] for name in task.features], task.classes[task.target], sensitive, *settings
+            )
+
+        return self._recipe("scorer", (self._problem, settings), build)
+
+    @cached_property
+    def request(self) -> Request:
+        quasi = with_role(self.choices.roles, "quasi")
+        weights = {
+            name: weight for name, weight in self.choices.qi_weights.items() if name in quasi and weight != 1
+        }
+        return Request(quasi, self.choices.required, weights)
+
+    @cached_property
+    def _search(self) -> tuple[Any, ...]:
+        return self.scorer.key, self.request.required, self.request.weights
+
+    def evaluation(self, subset: Subset, name: str = "evaluation") -> Recipe["Evaluation"]:
+        return self._recipe(name, (self.scorer.key, subset), lambda: self.scorer.get().evaluate(subset))
+
+    @cached_property
+    def candidates(self) -> Recipe[pd.DataFrame]:
+        def search() -> pd.DataFrame:
+            from ..engine.select.candidates import candidates
+
+            return candidates(self.scorer.get(), self.request)
+
+        return self._recipe("candidates", self._search, search)
+
+    @cached_property
+    def leave_one_out(self) -> Recipe[pd.DataFrame]:
+        def rank() -> pd.DataFrame:
+            from ..engine.select.candidates import leave_one_out
+
+            return leave_one_out(self.scorer.get(), self.request)
+
+        return self._recipe("leave_one_out", self._search, rank)
+
+    @cached_property
+    def frontier_search(self) -> Recipe["FrontierSearch"]:
+        def start() -> "FrontierSearch":
+            from ..engine.select.frontier import FrontierSearch
+
+            return FrontierSearch(self.scorer.get(), self.request)
+
+        return self._recipe("frontier_search", self._search, start)
+
+    def frontier(self, seconds: float | None = None) -> Recipe[pd.DataFrame]:
+        """Searches on for ``seconds``. Without them, it is the frontier so far, if a search has been made."""
+
+        def search() -> pd.DataFrame:
+            state = self.frontier_search.get()
+            return state.run((0 if state.started else FRONTIER_SECONDS) if seconds is None else seconds)
+
+        return Recipe("frontier", self.frontier_search.key, search)
+
+    @property
+    def shortlist(self) -> Recipe[pd.DataFrame]:
+        return self.frontier() if self.choices.shortlist == "frontier" else self.candidates
+
+    def ranked(self, subsets: pd.DataFrame) -> pd.DataFrame:
+        """Those within α, best first."""
+        choices = self.choices
+        ranks = rank_subsets(
+            subsets[allowed(subsets, choices.alpha) | (subsets["source"] == "baseline")],
+            choices.weights,
+            choices.factors,
+            choices.scale,
+        )
+        return ranks[allowed(ranks, choices.alpha)].reset_index(drop=True)
+
+    def winner(self, subsets: pd.DataFrame) -> Subset:
+        if not len(ranked := self.ranked(subsets)):
+            raise InputError(
+                f"No subset has a PBI within α. Raise alpha to {subsets['pbi'].min():.4f} or more, or pin a subset."
+            )
+        return ranked["subset"].iloc[0]
+
+    @property
+    def pinned(self) -> Subset | None:
+        return self.choices.pinned and self.with_required(self.choices.pinned)
+
+    def with_required(self, subset: Subset) -> Subset:
+        return tuple(name for name in self.choices.roles if name in subset or name in self.choices.required)
+
+    def selected(self) -> Subset:
+        self.task.get()
+        return self.pinned or self.winner(self.shortlist.get())
+
+    @cached_property
+    def methods(self) -> Recipe["Methods"]:
+        def build() -> "Methods":
+            from ..engine.select.methods import Methods
+
+            return Methods(self.scorer.get(), self.request)
+
+        return self._recipe("methods", (self.scorer.key, self.request), build)
+
+    def of_methods(self, name: str, *arguments: Any) -> Recipe[Any]:
+        """The result of one of the functions of `Methods`."""
+        return self._recipe(
+            name, (self.methods.key, arguments), lambda: getattr(self.methods.get(), name)(*arguments)
+        )
+
+    def attack_panel(self, subset: Subset) -> Recipe[pd.DataFrame]:
+        def attack() -> pd.DataFrame:
+            from ..engine.select.scrutiny import attack_panel
+
+            return attack_panel(self.scorer.get(), subset)
+
+        return self._recipe("attack_panel", (self.scorer.key, subset), attack)
+
+    def stability(self, rounds: int) -> Recipe[pd.Series]:
+        def choose(subsets: pd.DataFrame) -> Subset:
+            return self.winner(subsets) if allowed(subsets, choices.alpha).any() else ()
+
+        def resample() -> pd.Series:
+            from ..engine.select.scrutiny import stability
+
+            return stability(self.scorer.get(), self.request, choose, rounds)
+
+        choices = self.choices
+        ranking = choices.weights, choices.alpha, choices.factors, choices.scale
+        return self._recipe("stability", (self._search, ranking, rounds), resample)
+
+    def job(self, subset: Subset, keep_sensitive: bool | None = None) -> Recipe[Job]:
+        keep = self.choices.keep_sensitive if keep_sensitive is None else keep_sensitive
+        settings = self.with_required(subset), keep, self.choices.hierarchies
+        return self._recipe("job", (self.task.key, settings), lambda: Job(self.task.get(), *settings))
+
+    def release(self, method: Method, job: Recipe[Job]) -> Recipe[Release]:
+        return self._recipe("release", (job.key, method), lambda: method.apply(job.get()))
+
+    @property
+    def _learning(self) -> tuple[Any, str, int]:
+        return as_classifiers(self.choices.classifier)[0], self.choices.metric, self.choices.seed
+
+    def learning(self) -> "Learning":
+        from ..engine.audit.holdout import Learning
+
+        return Learning(*self._learning)
+
+    def holdout(self, method: Method, job: Recipe[Job]) -> Recipe["Outcome"]:
+        def test() -> "Outcome":
+            from ..engine.audit.holdout import Trial
+
+            return Trial(method, job.get(), self.learning()).accuracy()
+
+        return self._recipe("holdout", (job.key, method, self._learning), test)
+
+    def curve(self, method: Method, job: Recipe[Job]) -> Recipe[pd.DataFrame]:
+        def sweep() -> pd.DataFrame:
+            from ..engine.audit.curves import accuracy_curve
+
+            return accuracy_curve(method, job.get(), self.learning())
+
+        others = {name: value for name, value in method.settings().items() if name != method.dial}
+        return self._recipe("curve", (job.key, type(method), others, self._learning), sweep)

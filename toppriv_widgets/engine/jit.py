@@ -65,3 +65,7 @@ def _trailing_zeros(_context: Any, _word: Any) -> Any:
 
 
 lowest_bit: Callable[[int], int] = _trailing_zeros
+
+# Numba compiles a helper again for each type of argument, literals included. These casts keep it to one.
+as_int: Any = types.int64
+as_bool: Any = types.boolean

@@ -27,9 +27,7 @@ class Settled(dict[str, Any]):
     """A dict that cannot be changed in place, since nothing would notice."""
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise TypeError(
-            "Assign a whole new dict, as in study.bins = {**study.bins, 'age': [40]}, or use study.tag()."
-        )
+        raise TypeError("Assign a whole new dict, as in study.bins = {**study.bins, 'age': [40]}, or use study.tag().")
 
     __setitem__ = __delitem__ = __ior__ = update = pop = popitem = clear = setdefault = _refuse
 
@@ -76,9 +74,7 @@ def _roles(choices: "Choices", _: str, value: Any) -> Settled:
     if not isinstance(value, Mapping):
         raise InputError("roles must be a dict from columns to roles.")
     check_roles(choices.typed, value := {str(name): role for name, role in value.items()})
-    return Settled(
-        {name: value.get(name) or default_role(choices.typed, name) for name in choices.typed.columns}
-    )
+    return Settled({name: value.get(name) or default_role(choices.typed, name) for name in choices.typed.columns})
 
 
 def _subset(choices: "Choices", name: str, value: Any) -> tuple[str, ...]:

@@ -11,5 +11,9 @@ def demo(name: str = "adult", **choices: Any) -> Study:
     """A tagged Study of "pima", "german" or "adult". Any argument of `Study` may be changed."""
     check_option("name", name, DATASETS)
     data = DATASETS[name]
-    tags = {"target": data.target, "sensitive": data.sensitive, "quasi_identifiers": data.quasi_identifiers}
+    tags: dict[str, Any] = {
+        "target": data.target,
+        "sensitive": data.sensitive,
+        "quasi_identifiers": data.quasi_identifiers,
+    }
     return Study(data.path, **(tags | choices))

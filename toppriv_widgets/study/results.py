@@ -75,18 +75,14 @@ class Results:
 
             task = self.task.get()
             sensitive = [task.classes[name] for name in task.sensitive]
-            return Scorer(
-                [task.table[name] for name in task.features], task.classes[task.target], sensitive, *settings
-            )
+            return Scorer([task.table[name] for name in task.features], task.classes[task.target], sensitive, *settings)
 
         return self._recipe("scorer", (self._problem, settings), build)
 
     @cached_property
     def request(self) -> Request:
         quasi = with_role(self.choices.roles, "quasi")
-        weights = {
-            name: weight for name, weight in self.choices.qi_weights.items() if name in quasi and weight != 1
-        }
+        weights = {name: weight for name, weight in self.choices.qi_weights.items() if name in quasi and weight != 1}
         return Request(quasi, self.choices.required, weights)
 
     @cached_property
@@ -176,9 +172,7 @@ class Results:
 
     def of_methods(self, name: str, *arguments: Any) -> Recipe[Any]:
         """The result of one of the functions of `Methods`."""
-        return self._recipe(
-            name, (self.methods.key, arguments), lambda: getattr(self.methods.get(), name)(*arguments)
-        )
+        return self._recipe(name, (self.methods.key, arguments), lambda: getattr(self.methods.get(), name)(*arguments))
 
     def attack_panel(self, subset: Subset) -> Recipe[pd.DataFrame]:
         def attack() -> pd.DataFrame:

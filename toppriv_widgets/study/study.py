@@ -68,9 +68,7 @@ class Study(Tagging):
         self._rest = "quasi" if quasi_identifiers is None else "other"
         self.roles = assign_roles(self.typed, target, sensitive, quasi_identifiers, identifiers)
         self.target_is_sensitive = self.target in self.typed.in_order(sensitive, "sensitive")
-        given = dict(
-            required=required, rows=rows, classifier=classifier, metric=metric, folds=folds, seed=seed, **more
-        )
+        given = dict(required=required, rows=rows, classifier=classifier, metric=metric, folds=folds, seed=seed, **more)
         for name in CHOICES:
             if name in given:
                 setattr(self, name, given[name])
@@ -149,9 +147,7 @@ class Study(Tagging):
 
     def attack_panel(self, columns: Any = None) -> pd.DataFrame:
         """Attack a subset with every classifier. ``stronger`` marks those that clearly beat the task's."""
-        return self._wait(
-            lambda results: results.attack_panel(self._subset(results, columns, "attack_panel"))
-        ).copy()
+        return self._wait(lambda results: results.attack_panel(self._subset(results, columns, "attack_panel"))).copy()
 
     def stability(self, rounds: int = 20) -> pd.Series:
         """How often each column is in the winning candidate, over random halves of the rows."""
@@ -162,9 +158,7 @@ class Study(Tagging):
         """Build a hierarchy: "intervals", "prefix" or "groups". To use it, put it in ``hierarchies``."""
         results = self.results()
         target = results.task.get().classes[self.target] if self.target else None
-        return build_hierarchy(
-            results.table.get()[self.typed.in_order([column], "hierarchy")[0]], target, style
-        )
+        return build_hierarchy(results.table.get()[self.typed.in_order([column], "hierarchy")[0]], target, style)
 
     def _job(self, results: Results, attributes: Any, keep_sensitive: bool | None) -> Recipe[Job]:
         return results.job(self._subset(results, attributes, "attributes"), keep_sensitive)
@@ -181,9 +175,7 @@ class Study(Tagging):
         default to the study's own, which the Protect step sets.
         """
         return self._wait(
-            lambda results: results.release(
-                self._method(method), self._job(results, attributes, keep_sensitive)
-            )
+            lambda results: results.release(self._method(method), self._job(results, attributes, keep_sensitive))
         )
 
     def accuracy_curve(self, method: Method | None = None, attributes: Any = None) -> pd.DataFrame:
@@ -192,9 +184,7 @@ class Study(Tagging):
             lambda results: results.curve(self._method(method), self._job(results, attributes, None))
         ).copy()
 
-    def gain_ratio_pipeline(
-        self, ks: Sequence[int] = (2, 3, 4), threshold: float | None = None
-    ) -> pd.DataFrame:
+    def gain_ratio_pipeline(self, ks: Sequence[int] = (2, 3, 4), threshold: float | None = None) -> pd.DataFrame:
         """Priyadarsini's comparison: naive Bayes and k-means, before and after selection and k-anonymity."""
         from ..engine.audit.gain_ratio_pipeline import gain_ratio_pipeline
 

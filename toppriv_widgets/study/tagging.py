@@ -38,8 +38,7 @@ class Tagging(Choices):
         with self.changing():
             before, self._cells, self.typed = self.choices(), cells, table
             self.roles = {
-                name: before.roles.get(name) or default_role(table, name, self._rest)
-                for name in table.columns
+                name: before.roles.get(name) or default_role(table, name, self._rest) for name in table.columns
             }
             # Cuts, groups and hierarchies describe values, and may not suit the new ones.
             for name in ("qi_weights", "bins", "hierarchies"):
@@ -68,11 +67,7 @@ class Tagging(Choices):
         return {name: default_role(self.typed, name, self._rest) for name in names}
 
     def _set_role(self, role: str, columns: Any, argument: str, freed_as: str | None = None) -> None:
-        names = [
-            name
-            for name in self.typed.in_order(columns, argument)
-            if name != self.target or role == "identifier"
-        ]
+        names = [name for name in self.typed.in_order(columns, argument) if name != self.target or role == "identifier"]
         old = with_role(self.roles, role)
         freed = dict.fromkeys(old, freed_as) if freed_as else self._untagged(old)
         self.roles = {**self.roles, **freed, **dict.fromkeys(names, role)}
@@ -111,9 +106,7 @@ class Tagging(Choices):
 
     @quasi_identifiers.setter
     def quasi_identifiers(self, columns: Any) -> None:
-        names = [
-            name for name in self.typed.in_order(columns, "quasi_identifiers") if name not in self.sensitive
-        ]
+        names = [name for name in self.typed.in_order(columns, "quasi_identifiers") if name not in self.sensitive]
         self._set_role("quasi", names, "quasi_identifiers", "other")
 
     @property

@@ -18,7 +18,7 @@ def accuracy_curve(method: Method, job: Job, learning: Learning) -> pd.DataFrame
     if job.attributes == job.task.features:
         del jobs[CHOSEN]
     trials = [(columns, value) for columns in jobs for value in method.dial_values]
-    raw, rows, monitor = raw_accuracy(jobs[EVERY], learning), [], current()
+    raw, rows, monitor = raw_accuracy(jobs[EVERY], learning), list[tuple[object, ...]](), current()
 
     def curve() -> pd.DataFrame:
         frame = pd.DataFrame(rows, columns=["columns", "value", "perf", "low", "high"])

@@ -77,9 +77,7 @@ def train_and_test(
         raise InputError(f"Too few rows have a value of “{classes.name}” to train and test. Load more rows.")
     metric = metrics.resolve(metric or learning.metric, classes.counts[:-1])
     filled = replace(classes, codes=np.where(known, classes.codes, 0))
-    evaluator = Evaluator(
-        Matrix.of(inputs or [filled]), filled, learning.classifier, metric, 2, learning.seed
-    )
+    evaluator = Evaluator(Matrix.of(inputs or [filled]), filled, learning.classifier, metric, 2, learning.seed)
     fold = Fold(
         np.flatnonzero(known[:train_rows]).astype(np.uint32),
         np.arange(train_rows, len(known), dtype=np.uint32),
@@ -87,13 +85,9 @@ def train_and_test(
     guesses = evaluator.guess(np.full((1, max(len(inputs), 1)), bool(inputs)), fold, current().stop)
     current().check()
     scored, counts = known[train_rows:], tested.counts[:-1]
-    kept = type(guesses)(
-        np.compress(scored, guesses.labels, axis=1), np.compress(scored, guesses.chances, axis=1)
-    )
+    kept = type(guesses)(np.compress(scored, guesses.labels, axis=1), np.compress(scored, guesses.chances, axis=1))
     score = float(
-        metrics.score(
-            metric, *metrics.tally(metric, kept, tested.codes[scored].astype(np.uint32), classes.size)
-        )[0]
+        metrics.score(metric, *metrics.tally(metric, kept, tested.codes[scored].astype(np.uint32), classes.size))[0]
     )
     return Outcome(
         score,
@@ -113,9 +107,7 @@ class Trial:
 
     def accuracy(self, classifier: Any = None) -> Outcome:
         release, task = self.release, self.job.task
-        outside = release.recoding.apply(
-            {name: task.table[name].take(self.fold.test) for name in release.attributes}
-        )
+        outside = release.recoding.apply({name: task.table[name].take(self.fold.test) for name in release.attributes})
         learning = self.learning if classifier is None else self.learning._replace(classifier=classifier)
         inputs = [stacked(release.columns[name], outside[name]) for name in release.attributes]
         if learning.classifier != "nb":  # it would count one label's several numbers as separate evidence

@@ -64,9 +64,7 @@ def t_distance(groups: np.ndarray, values: pd.Series) -> float:
     return float(pd.Series(between + before).groupby(by_group).sum().max() / (len(table) - 1))
 
 
-def highest_confidence(
-    groups: np.ndarray, values: pd.Series, listed: Collection[object] | None = None
-) -> float:
+def highest_confidence(groups: np.ndarray, values: pd.Series, listed: Collection[object] | None = None) -> float:
     """The largest share of any group's rows that have one of the ``listed`` values (by default, any)."""
     counts = _counts(groups, values if listed is None else values.where(values.isin(listed)))
     return float((counts["rows"] / group_sizes(groups)[counts["group"]]).max()) if len(counts) else 0.0

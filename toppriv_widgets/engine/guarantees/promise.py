@@ -33,9 +33,7 @@ class Promise:
     t: float | None = None
     L: int | None = None  # the attacker knows at most this many quasi-identifiers
     C: float | None = None
-    listed: Mapping[str, Sequence[object]] = field(
-        default_factory=dict, repr=False
-    )  # the values that C limits
+    listed: Mapping[str, Sequence[object]] = field(default_factory=dict, repr=False)  # the values that C limits
 
     def measure(self, frame: pd.DataFrame, personal_k: np.ndarray | None = None) -> Achieved:
         ks, ls, ts, confidences, personal = [], [], [], [], True
@@ -47,18 +45,12 @@ class Promise:
             personal &= personal_k is None or bool((sizes[groups] >= personal_k).all())
             for name in self.sensitive:
                 if self.l > 1:
-                    ls.append(
-                        (measures.entropy_l if self.entropy else measures.distinct_l)(groups, frame[name])
-                    )
+                    ls.append((measures.entropy_l if self.entropy else measures.distinct_l)(groups, frame[name]))
                 if self.t is not None:
                     ts.append(measures.t_distance(groups, frame[name]))
                 if self.C is not None:
-                    confidences.append(
-                        measures.highest_confidence(groups, frame[name], self.listed.get(name))
-                    )
-        return Achieved(
-            min(ks), min(ls, default=None), max(ts, default=None), max(confidences, default=None), personal
-        )
+                    confidences.append(measures.highest_confidence(groups, frame[name], self.listed.get(name)))
+        return Achieved(min(ks), min(ls, default=None), max(ts, default=None), max(confidences, default=None), personal)
 
     def broken(self, achieved: Achieved) -> list[str]:
         """The names of the settings that are not met."""

@@ -53,9 +53,7 @@ def _moments(values: np.ndarray, counts: np.ndarray, means: np.ndarray, deviatio
             total += counts[code, label] * (np.rint(values[code] / precision) * precision)
         means[label] = total / rows if rows > 0 else 0.0
         for code in range(len(counts)):
-            squares += (
-                counts[code, label] * (np.rint(values[code] / precision) * precision - means[label]) ** 2
-            )
+            squares += counts[code, label] * (np.rint(values[code] / precision) * precision - means[label]) ** 2
         deviations[label] = max(math.sqrt(squares / rows) if rows > 0 else 0.0, precision / 6)
     return precision
 
@@ -79,9 +77,7 @@ def _densities(
                 logs[at, label] = logs[at - 1, label]
             elif not math.isnan(rounded):
                 offset, deviation = rounded - means[label], deviations[label]
-                mass = _below((offset + precision / 2) / deviation) - _below(
-                    (offset - precision / 2) / deviation
-                )
+                mass = _below((offset + precision / 2) / deviation) - _below((offset - precision / 2) / deviation)
                 logs[at, label] = math.log(max(mass, 1e-75))
         previous = rounded
 
@@ -127,9 +123,7 @@ def chances_from(leads: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _vote(
-    prior: np.ndarray, terms: np.ndarray, subsets: np.ndarray, labels: np.ndarray, leads: np.ndarray
-) -> None:
+def _vote(prior: np.ndarray, terms: np.ndarray, subsets: np.ndarray, labels: np.ndarray, leads: np.ndarray) -> None:
     columns, others, rows = terms.shape
     sums, best = np.empty((others, _BLOCK), np.int64), np.empty(_BLOCK, np.int64)
     for start in range(0, rows, _BLOCK):
@@ -139,9 +133,7 @@ def _vote(
                 sums[label, at] = prior[label]
         for subset in range(len(subsets)):
             for column in range(columns):
-                sign = np.int64(subsets[subset, column]) - np.int64(
-                    subset > 0 and subsets[subset - 1, column]
-                )
+                sign = np.int64(subsets[subset, column]) - np.int64(subset > 0 and subsets[subset - 1, column])
                 for label in range(others if sign else 0):
                     term, total = terms[column, label, start:], sums[label]
                     for at in range(count):
@@ -163,9 +155,7 @@ class NaiveBayes(Learner):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        self._terms: LRUCache[tuple[Fold, int], np.ndarray] = LRUCache(
-            _KEPT_BYTES, lambda term: term.nbytes + 200
-        )
+        self._terms: LRUCache[tuple[Fold, int], np.ndarray] = LRUCache(_KEPT_BYTES, lambda term: term.nbytes + 200)
         self._lock = threading.Lock()
 
     def seconds(self, subsets: np.ndarray, fold: Fold) -> float:
@@ -186,11 +176,7 @@ class NaiveBayes(Learner):
         with self._lock:
             term = self._terms.get((fold, column))
         if term is None:
-            term = (
-                self._column_term(fold, column)
-                if column >= 0
-                else fixed(log_prior(self.problem, fold.train)[None])
-            )
+            term = self._column_term(fold, column) if column >= 0 else fixed(log_prior(self.problem, fold.train)[None])
             with self._lock:
                 if term.nbytes < _KEPT_BYTES / 2:
                     self._terms[fold, column] = term

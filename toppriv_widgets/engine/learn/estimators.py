@@ -29,11 +29,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):
         columns = columns_of(self, X, reset=True)
         classes, self.classes_ = classes_of(columns[0].codes, y)
         self._levels = [column.take(np.empty(0, int)) for column in columns]
-        self._learn(
-            Problem(
-                Matrix.of(columns), classes.codes.astype(np.uint32), classes.size, bool(self.class_weight)
-            )
-        )
+        self._learn(Problem(Matrix.of(columns), classes.codes.astype(np.uint32), classes.size, bool(self.class_weight)))
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:

@@ -27,9 +27,7 @@ def as_booleans(masks: Sequence[int], columns: int) -> np.ndarray:
     """Subsets travel as integers with one bit per column."""
     size = -(-columns // 8)
     packed = np.frombuffer(b"".join(mask.to_bytes(size, "little") for mask in masks), np.uint8)
-    return np.unpackbits(packed.reshape(len(masks), size), axis=1, count=columns, bitorder="little").view(
-        bool
-    )
+    return np.unpackbits(packed.reshape(len(masks), size), axis=1, count=columns, bitorder="little").view(bool)
 
 
 class Evaluator:
@@ -38,9 +36,7 @@ class Evaluator:
     Rows whose class is missing can be neither learnt from nor scored, and are left out.
     """
 
-    def __init__(
-        self, matrix: Matrix, classes: Column, classifier: Any, metric: str, folds: int, seed: int
-    ) -> None:
+    def __init__(self, matrix: Matrix, classes: Column, classifier: Any, metric: str, folds: int, seed: int) -> None:
         self.classes, self.classifier, self.counts = classes, classifier, classes.counts[:-1]
         self.known = classes.codes < classes.size
         if self.counts.sum() < folds:
@@ -51,9 +47,7 @@ class Evaluator:
         self.metric = metrics.resolve(metric, self.counts)
         self.guessing = metrics.by_guessing(self.metric, self.counts)
         if classes.missing:
-            matrix = Matrix(
-                np.compress(self.known, matrix.codes, axis=1), matrix.numeric, matrix.sizes, matrix.values
-            )
+            matrix = Matrix(np.compress(self.known, matrix.codes, axis=1), matrix.numeric, matrix.sizes, matrix.values)
         labels = classes.codes[self.known].astype(np.uint32)
         self.problem = Problem(matrix, labels, classes.size, self.metric == "balanced_accuracy")
         self.learner = learner_for(classifier, self.problem)
@@ -89,9 +83,7 @@ class Evaluator:
                 for oldest in list(islice(kept, max(len(kept) - _KEPT, 0))):
                     del kept[oldest]
             current().advance((start + len(batch)) / len(new))
-        return np.frombuffer(b"".join(lines[mask] or b"" for mask in masks)).reshape(
-            len(masks), len(partition) + 1
-        )
+        return np.frombuffer(b"".join(lines[mask] or b"" for mask in masks)).reshape(len(masks), len(partition) + 1)
 
     def predictions(self, mask: int) -> np.ndarray:
         """Each row's held-out class, or -1 where its class is missing."""
@@ -107,9 +99,7 @@ class Evaluator:
     def forecast(self, masks: Sequence[int]) -> float:
         """A rough guess at the processor time for these subsets."""
         partition = self.partition()
-        return len(partition) * self.learner.forecast(
-            as_booleans(masks, len(self.problem.matrix.sizes)), partition[0]
-        )
+        return len(partition) * self.learner.forecast(as_booleans(masks, len(self.problem.matrix.sizes)), partition[0])
 
     def _batch_size(self, partition: list[Fold]) -> int:
         cells = len(partition[0].test) * (8 * self.problem.classes if self.metric == "auc" else 1)
@@ -119,15 +109,11 @@ class Evaluator:
         def tally(guesses: Guesses, fold: Fold) -> tuple[np.ndarray, np.ndarray]:
             return metrics.tally(self.metric, guesses, self.problem.labels[fold.test], self.problem.classes)
 
-        parts, wholes = (
-            np.stack(side, axis=1) for side in zip(*self._each_fold(masks, partition, tally), strict=True)
-        )
+        parts, wholes = (np.stack(side, axis=1) for side in zip(*self._each_fold(masks, partition, tally), strict=True))
         pooled = metrics.score(self.metric, parts.sum(axis=1), wholes.sum(axis=1))
         return np.column_stack([pooled, metrics.score(self.metric, parts, wholes)])
 
-    def _each_fold(
-        self, masks: list[int], partition: list[Fold], digest: Callable[[Guesses, Fold], T]
-    ) -> list[T]:
+    def _each_fold(self, masks: list[int], partition: list[Fold], digest: Callable[[Guesses, Fold], T]) -> list[T]:
         subsets, stop = as_booleans(masks, len(self.problem.matrix.sizes)), current().stop
         seconds = self.learner.seconds(subsets, partition[0]) * len(partition)
         return run_all(lambda fold: digest(self.guess(subsets, fold, stop), fold), partition, seconds)

@@ -54,6 +54,5 @@ def partitions(labels: np.ndarray, folds: int, seed: int) -> Iterator[list[Fold]
         fold_of = np.empty(len(labels), np.int32)
         fold_of[order] = np.arange(len(labels)) % folds
         yield [
-            Fold(np.flatnonzero(fold_of != fold).astype(np.uint32), order[fold::folds].copy())
-            for fold in range(folds)
+            Fold(np.flatnonzero(fold_of != fold).astype(np.uint32), order[fold::folds].copy()) for fold in range(folds)
         ]

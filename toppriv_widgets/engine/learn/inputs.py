@@ -19,9 +19,7 @@ def columns_of(estimator: Any, X: Any, reset: bool) -> list[Column]:
     else:
         X = pd.DataFrame(validate_data(estimator, X, reset=reset, dtype=float, ensure_all_finite="allow-nan"))
     columns = [from_series(str(name), values) for name, values in X.items()]
-    return [
-        c if c.is_numeric or c.declared else c.recoded(*pd.factorize(c.levels, sort=True)) for c in columns
-    ]
+    return [c if c.is_numeric or c.declared else c.recoded(*pd.factorize(c.levels, sort=True)) for c in columns]
 
 
 def classes_of(X: Any, y: Any) -> tuple[Column, np.ndarray]:

@@ -75,9 +75,7 @@ class Neighbours(Learner):
                 np.fmax.reduce(train, axis=1, initial=-np.inf),
             )
             gaps = np.where(matrix.numeric[columns], -1.0, 1.0)
-            _vote(
-                train, test, gaps, matrix.gappy[columns], lows, highs, problem.labels[fold.train], tally, stop
-            )
+            _vote(train, test, gaps, matrix.gappy[columns], lows, highs, problem.labels[fold.train], tally, stop)
         votes *= problem.class_weights(fold.train)
         return Guesses(
             votes.argmax(axis=2).astype(np.uint16),

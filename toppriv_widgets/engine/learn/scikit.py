@@ -43,9 +43,7 @@ def encoder(numeric: np.ndarray, sparse: bool) -> ColumnTransformer:
 class Scikit(Learner):
     def __init__(self, problem: Problem, classifier: Any) -> None:
         super().__init__(problem)
-        self._native = (
-            isinstance(classifier, str) and classifier == "boosting"
-        )  # it takes categories and gaps
+        self._native = isinstance(classifier, str) and classifier == "boosting"  # it takes categories and gaps
         self._estimator = named(classifier) if isinstance(classifier, str) else classifier
         if not hasattr(self._estimator, "__sklearn_tags__") or not is_classifier(self._estimator):
             raise InputError(
@@ -85,11 +83,7 @@ class Scikit(Learner):
         train, test = cells(matrix, columns, fold.train).T, cells(matrix, columns, fold.test).T
         numeric, model = matrix.numeric[columns], clone(self._estimator)
         # Unseeded estimators would give the cache, and a saved study, another answer each time.
-        seeds = [
-            name
-            for name, value in model.get_params().items()
-            if name.endswith("random_state") and value is None
-        ]
+        seeds = [name for name, value in model.get_params().items() if name.endswith("random_state") and value is None]
         model.set_params(**dict.fromkeys(seeds, 0))
         if self._native:
             ranks = OrdinalEncoder(
@@ -97,9 +91,7 @@ class Scikit(Learner):
             )
             encode = ColumnTransformer([("categories", ranks, ~numeric)], remainder="passthrough")
             enough = len(labels) > 10_000 and np.unique_counts(labels).counts.min() > 1
-            model.set_params(
-                categorical_features=np.arange(len(columns)) < (~numeric).sum(), early_stopping=enough
-            )
+            model.set_params(categorical_features=np.arange(len(columns)) < (~numeric).sum(), early_stopping=enough)
         else:
             encode = encoder(numeric, get_tags(model).input_tags.sparse)
         train = encode.fit_transform(train)

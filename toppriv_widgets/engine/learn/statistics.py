@@ -11,9 +11,7 @@ def paired_p_values(folds: np.ndarray, reference: np.ndarray) -> np.ndarray:
     differences = folds - reference
     count = differences.shape[-1]
     mean, error = differences.mean(axis=-1), differences.std(axis=-1, ddof=1) / np.sqrt(count)
-    return np.where(
-        np.abs(mean) < 1e-12, 1.0, 2 * stdtr(count - 1, -np.abs(mean) / np.maximum(error, 1e-300))
-    )
+    return np.where(np.abs(mean) < 1e-12, 1.0, 2 * stdtr(count - 1, -np.abs(mean) / np.maximum(error, 1e-300)))
 
 
 def margin(error: np.ndarray | float, tried: int = 1) -> np.ndarray:

@@ -29,9 +29,7 @@ def k_setting() -> int:
 
 
 def l_setting() -> float | None:
-    help = (
-        "Each group holds at least l different sensitive values. It is 2 when a sensitive column is released."
-    )
+    help = "Each group holds at least l different sensitive values. It is 2 when a sensitive column is released."
     return setting(None, "Variety, l", help, steps=(None, 1, 2, 3, 4, 5), unset="auto", needs_sensitive=True)
 
 
@@ -45,9 +43,7 @@ def promise_for(job: Job, k: int, l: float | None, **more: object) -> Promise:
             sensitive = sensitive_released
     promise = Promise(job.quasi, k, sensitive, l, **more)  # type: ignore[arg-type]
     if not sensitive and (l > 1 or promise.t is not None or promise.C is not None):
-        raise InputError(
-            "l, t and C protect a sensitive column, and none is tagged. Tag one, or leave them out."
-        )
+        raise InputError("l, t and C protect a sensitive column, and none is tagged. Tag one, or leave them out.")
     if k > job.rows:
         raise Question(
             f"k = {k:,} is more than the {job.rows:,} rows. Lower k to {job.rows:,} or less, or load more rows.",
@@ -96,13 +92,9 @@ def finish(
     names = dict.fromkeys([*job.released, *promise.sensitive])
     columns = {name: (generalised.get(name) or job[name]).take(order) for name in names}
     checked = as_frame({name: columns[name] for name in (*promise.quasi, *promise.sensitive)}, (), plain=True)
-    achieved = promise.measure(
-        checked.reindex(range(len(order))), None if personal_k is None else personal_k[order]
-    )
+    achieved = promise.measure(checked.reindex(range(len(order))), None if personal_k is None else personal_k[order])
     if broken := promise.broken(achieved):
-        raise RuntimeError(
-            f"The finished table fails its own check of {', '.join(broken)}. Please report this fault."
-        )
+        raise RuntimeError(f"The finished table fails its own check of {', '.join(broken)}. Please report this fault.")
     guarantee = _worded(job, promise, achieved, job.rows - len(order), personal_k is not None)
     return Release(method, job, {name: columns[name] for name in job.released}, recoding, guarantee)
 
@@ -110,11 +102,9 @@ def finish(
 def _worded(job: Job, promise: Promise, achieved: Achieved, suppressed: int, personal: bool) -> Guarantee:
     task, sensitive = job.task, quoted(promise.sensitive)
     case = 1 if not job.quasi else 3 if job.quasi == task.quasi else 2
-    terms, some = [f"k = {promise.k}"], promise.L is not None and promise.L < len(job.quasi)
+    terms, some = [f"k = {promise.k}"], promise.L is not None and len(job.quasi) > promise.L
     if not job.quasi:
-        holds = [
-            "No quasi-identifier is released, so nothing is generalised and no row can be told apart by one."
-        ]
+        holds = ["No quasi-identifier is released, so nothing is generalised and no row can be told apart by one."]
     else:
         known = f"any {promise.L} of " if some else ""
         own = ", or as many as that person's own k" if personal else ""
@@ -133,9 +123,7 @@ def _worded(job: Job, promise: Promise, achieved: Achieved, suppressed: int, per
         holds.append(f"Each group has {variety} {sensitive}.")
     if promise.t is not None:
         terms.append(f"t = {promise.t:g}")
-        holds.append(
-            f"In each group, the distribution of {sensitive} is within {promise.t:g} of the table's."
-        )
+        holds.append(f"In each group, the distribution of {sensitive} is within {promise.t:g} of the table's.")
     if promise.C is not None:
         terms.append(f"C = {promise.C:g}")
         which = "listed value" if promise.listed else "value"
@@ -145,9 +133,7 @@ def _worded(job: Job, promise: Promise, achieved: Achieved, suppressed: int, per
 
     unchanged = tuple(name for name in job.released if name not in job.quasi)
     others = [name for name in unchanged if task.roles[name] == "other"]
-    limits = [
-        f"Not protected: {quoted(unchanged, 50)} {'is' if len(unchanged) == 1 else 'are'} released unchanged."
-    ]
+    limits = [f"Not protected: {quoted(unchanged, 50)} {'is' if len(unchanged) == 1 else 'are'} released unchanged."]
     if others:
         limits.append(
             f"Someone who knows a person's {quoted(others[:1])}{' or the like' if others[1:] else ''} may still find their row."
@@ -156,7 +142,16 @@ def _worded(job: Job, promise: Promise, achieved: Achieved, suppressed: int, per
         limits.append(f"So may someone who knows more than {promise.L} of the quasi-identifiers.")
     if job.quasi and not (task.target in promise.sensitive and promise.l > 1):
         limits.append(f"A whole group may share one value of “{task.target}”.")
-    name = ", ".join(terms) if job.quasi else "No quasi-identifiers"
+    name = ", ".join(terms) if job.quasi else "Nothing to blur"
+    brief = f"Each row is one of {promise.k:,} or more alike" if job.quasi else "No quasi-identifier is released"
     return Guarantee(
-        name, " ".join(holds), " ".join(limits), promise, achieved, case, suppressed, unchanged=unchanged
+        name,
+        brief,
+        " ".join(holds),
+        " ".join(limits),
+        promise,
+        achieved,
+        case,
+        suppressed,
+        unchanged=unchanged,
     )

@@ -10,6 +10,7 @@ class Guarantee:
     """``str(guarantee)`` says what holds and what is not protected. Figures that do not apply are None."""
 
     name: str  # a few words, such as "k = 10"
+    brief: str  # and what they mean, in a few more
     holds: str
     limits: str
     promise: Promise | None = None
@@ -22,15 +23,15 @@ class Guarantee:
 
     @property
     def k(self) -> int | None:
-        return self.promise and self.promise.k
+        return self.promise.k if self.promise else None
 
     @property
     def l(self) -> float | None:
-        return self.promise and self.promise.l
+        return self.promise.l if self.promise else None
 
     @property
     def t(self) -> float | None:
-        return self.promise and self.promise.t
+        return self.promise.t if self.promise else None
 
     @property
     def sentence(self) -> str:

@@ -68,15 +68,12 @@ class Method(ABC):
     def settings(self) -> dict[str, Any]:
         """Those that differ from their defaults, and the dial."""
         values = {option.name: (getattr(self, option.name), option.default) for option in fields(self)}
-        return {
-            name: value for name, (value, default) in values.items() if name == self.dial or value != default
-        }
+        return {name: value for name, (value, default) in values.items() if name == self.dial or value != default}
 
     def __repr__(self) -> str:
         # Lists and dicts may hold labels or a figure per person, and a repr ends up in notebooks.
         shown = {
-            name: "…" if isinstance(value, tuple | Mapping) else repr(value)
-            for name, value in self.settings().items()
+            name: "…" if isinstance(value, tuple | Mapping) else repr(value) for name, value in self.settings().items()
         }
         return f"{type(self).__name__}({', '.join(f'{name}={value}' for name, value in shown.items())})"
 

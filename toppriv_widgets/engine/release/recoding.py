@@ -32,8 +32,7 @@ class Recoding:
     @cached_property
     def labels(self) -> dict[str, pd.Index]:
         return {
-            name: pd.Index([region.label for region in regions], dtype="str")
-            for name, regions in self.regions.items()
+            name: pd.Index([region.label for region in regions], dtype="str") for name, regions in self.regions.items()
         }
 
     def column(self, name: str, regions: np.ndarray) -> Column:
@@ -54,9 +53,7 @@ class Recoding:
         parents, columns, regions, rows = (part.tolist() for part in self.branches)
         split_of: dict[tuple[int, int], int] = {}
         entries = [[region, None] for region in regions]
-        for branch in sorted(
-            range(len(rows)), key=lambda branch: (parents[branch], columns[branch], rows[branch])
-        ):
+        for branch in sorted(range(len(rows)), key=lambda branch: (parents[branch], columns[branch], rows[branch])):
             parent, column = parents[branch], columns[branch]
             if (parent, column) not in split_of:
                 split_of[parent, column] = len(splits)
@@ -78,10 +75,7 @@ class Recoding:
         raw = pd.DataFrame({name: columns[name].series() for name in self.regions})
         described = [self.described(name, columns[name].kind) for name in self.regions]
         found = recode.locate(raw, {"columns": described, **self.trees})
-        return {
-            name: self.column(name, found[name]) if name in found else column
-            for name, column in columns.items()
-        }
+        return {name: self.column(name, found[name]) if name in found else column for name, column in columns.items()}
 
 
 def unchanged() -> Recoding:

@@ -19,9 +19,7 @@ from .export.recode import as_text
 MISSING = "(missing)"
 KNOWN = "(not missing)"
 # Plain labels that a reader, or pandas.read_csv, would take for something else.
-_RESERVED = re.compile(
-    r"\*|\(.*\)|.* or missing|none|n/?a|nan|null|#.*|<na>|true|false|", re.IGNORECASE | re.DOTALL
-)
+_RESERVED = re.compile(r"\*|\(.*\)|.* or missing|none|n/?a|nan|null|#.*|<na>|true|false|", re.IGNORECASE | re.DOTALL)
 
 
 class Region(NamedTuple):
@@ -64,9 +62,7 @@ class Axis:
             elif known.label == "*":
                 described.append(known._replace(label="*" if gaps or not self.gappy else KNOWN, missing=gaps))
             else:
-                described.append(
-                    known._replace(label=f"{known.label} or missing", missing=True) if gaps else known
-                )
+                described.append(known._replace(label=f"{known.label} or missing", missing=True) if gaps else known)
         return described
 
     def _breadth(self, count: int) -> float:
@@ -118,8 +114,7 @@ class FreeAxis(Axis):
 
     def _known(self, firsts: np.ndarray, seconds: np.ndarray) -> list[Region | None]:
         return [
-            self._listing([code for code in range(self.column.size) if bits >> code & 1])
-            for bits in firsts.tolist()
+            self._listing([code for code in range(self.column.size) if bits >> code & 1]) for bits in firsts.tolist()
         ]
 
 
@@ -191,9 +186,7 @@ class TreeAxis(Axis):
                 )
             else:
                 bounds = self._cut(low), self._cut(high)
-                described.append(
-                    Region(self._names[low, high], False, *bounds, None, self._breadth(high - low))
-                )
+                described.append(Region(self._names[low, high], False, *bounds, None, self._breadth(high - low)))
         return described
 
     def _cut(self, gap: int) -> float | None:
@@ -204,11 +197,7 @@ class TreeAxis(Axis):
         for label in self._paths.iloc[gap]:
             if found := re.fullmatch(r"(?:\[|>= )([\d.e:+ -]+)(?:,.*)?", label):
                 try:
-                    if (
-                        self._numbers[gap - 1]
-                        < (cut := parsed(found[1], self.column.kind))
-                        <= self._numbers[gap]
-                    ):
+                    if self._numbers[gap - 1] < (cut := parsed(found[1], self.column.kind)) <= self._numbers[gap]:
                         return cut
                 except ValueError:
                     continue

@@ -44,9 +44,7 @@ class Release:
     details: Mapping[str, Any] = field(default_factory=dict)  # what the method has to show for itself
 
     def __repr__(self) -> str:
-        return (
-            f"Release by {self.method!r}: {self.rows:,} rows, {len(self.columns)} columns. {self.guarantee}"
-        )
+        return f"Release by {self.method!r}: {self.rows:,} rows, {len(self.columns)} columns. {self.guarantee}"
 
     @property
     def rows(self) -> int:
@@ -89,9 +87,7 @@ class Release:
         cells = read_cells(new_rows, ReadOptions())
         present = [column for column in cells.columns if column.name in self.columns]
         if absent := [name for name in self.attributes if name not in {column.name for column in present}]:
-            raise InputError(
-                f"The new rows lack {quoted(absent)}. Give them the columns of the original table."
-            )
+            raise InputError(f"The new rows lack {quoted(absent)}. Give them the columns of the original table.")
         kinds = {column.name: table[column.name].kind for column in present}
         orders = {name: order for name in kinds if (order := table.tidying[name].dayfirst) is not None}
         # A label of the table stays a label, even if it looks like a gap among these few rows.
@@ -99,9 +95,7 @@ class Release:
         options = ReadOptions(types=kinds, dayfirst=orders, missing=markers, merge=False)
         raw = typed(Cells(cells.name, present, decimal=cells.decimal), options).frame()
         for name in markers:
-            spellings = {
-                other: label for label, others in table.tidying[name].merges.items() for other in others
-            }
+            spellings = {other: label for label, others in table.tidying[name].merges.items() for other in others}
             raw[name] = raw[name].astype(object).replace(spellings)
         recoded = recode.transform(raw, self.description(public=False))
         return recoded.set_axis(new_rows.index) if isinstance(new_rows, pd.DataFrame) else recoded

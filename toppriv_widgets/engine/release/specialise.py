@@ -47,9 +47,7 @@ class Label:
 class Specialisation:
     def __init__(self, axes: Sequence[Axis], rows: int) -> None:
         self.axes = axes
-        self.tops = [
-            Label(place, 0, axis.column.size, True, np.arange(rows)) for place, axis in enumerate(axes)
-        ]
+        self.tops = [Label(place, 0, axis.column.size, True, np.arange(rows)) for place, axis in enumerate(axes)]
         self.labels: list[Label] = []
 
     def codes(self, label: Label) -> np.ndarray:
@@ -93,9 +91,7 @@ class Specialisation:
                     key = label.low, label.high, label.missing or not axis.gappy
                     found[label.rows] = own[renumber[label.number]] = keys.setdefault(key, len(keys))
             regions[axis.column.name] = axis.regions(*map(np.array, zip(*keys, strict=True)))
-        lines = [
-            (renumber[label.parent], label.column, 0 if keep_empty else len(label.rows)) for label in labels
-        ]
+        lines = [(renumber[label.parent], label.column, 0 if keep_empty else len(label.rows)) for label in labels]
         parents, columns, sizes = np.array(lines, np.int64).reshape(-1, 3).T
         recoding = Recoding(regions, Branches(parents, columns, own, sizes))
         return recoding, {name: recoding.column(name, found) for name, found in of_rows.items()}

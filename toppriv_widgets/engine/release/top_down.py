@@ -14,6 +14,7 @@ from ..errors import InputError, check_integer, check_number, check_option
 from ..guarantees import Promise
 from ..progress import current
 from ..table.column import Column
+from ..table.hierarchy import Hierarchy
 from ..table.hierarchy_builders import build_hierarchy
 from ..table.information import crosstab, disorder, information_gain
 from .grouping import finish, k_setting, l_setting, promise_for
@@ -42,9 +43,7 @@ class TopDown(Method):
     """
 
     title: ClassVar[str] = "Use the same labels everywhere"
-    summary: ClassVar[str] = (
-        "Top-down specialisation. Coarser than groups, but each column has one tidy set of labels."
-    )
+    summary: ClassVar[str] = "Top-down specialisation. Coarser than groups, but each column has one tidy set of labels."
 
     k: int = k_setting()
     L: int | None = setting(
@@ -74,9 +73,7 @@ class TopDown(Method):
         check_number("suppress", self.suppress, 0, 0.5)
         check_option("score", self.score, ("task", "size"))
         if not isinstance(values := self.sensitive_values, Mapping | None):
-            object.__setattr__(
-                self, "sensitive_values", (values,) if isinstance(values, str) else tuple(values)
-            )
+            object.__setattr__(self, "sensitive_values", (values,) if isinstance(values, str) else tuple(values))
 
     def apply(self, job: Job) -> Release:
         promise = promise_for(job, int(self.k), self.l, L=self.L, C=self.C, listed=self._listed(job))
@@ -95,9 +92,7 @@ class TopDown(Method):
             return {}
         by_column = given if isinstance(given, Mapping) else dict.fromkeys(sensitive, given)
         levels = {name: job.task.table[name].levels for name in sensitive}
-        listed = {
-            name: [value for value in by_column.get(name, ()) if value in levels[name]] for name in sensitive
-        }
+        listed = {name: [value for value in by_column.get(name, ()) if value in levels[name]] for name in sensitive}
         if {value for values in by_column.values() for value in values} - {
             value for values in listed.values() for value in values
         }:
@@ -112,9 +107,7 @@ class _Groups:
 
     def __init__(self, job: Job, promise: Promise, spare_rows: int) -> None:
         known = min(promise.L or len(job.quasi), len(job.quasi))
-        self.numbers = {
-            c: np.zeros(job.rows, np.int32) for c in itertools.combinations(range(len(job.quasi)), known)
-        }
+        self.numbers = {c: np.zeros(job.rows, np.int32) for c in itertools.combinations(range(len(job.quasi)), known)}
         self.count = dict.fromkeys(self.numbers, 1)
         self.kept = np.ones(job.rows, bool)
         self._promise, self._spare = promise, spare_rows
@@ -130,9 +123,7 @@ class _Groups:
                 keys.astype(np.int64) * (secret.size + 1) + secret.codes[rows], return_counts=True
             )
             group, value = np.divmod(pairs, secret.size + 1)
-            bad |= np.bincount(group[value < secret.size], minlength=len(sizes)) < (
-                promise.l if promise.l > 1 else 0
-            )
+            bad |= np.bincount(group[value < secret.size], minlength=len(sizes)) < (promise.l if promise.l > 1 else 0)
             if promise.C is not None:
                 limited = np.append(secret.levels.isin(promise.listed.get(secret.name, secret.levels)), False)
                 bad[group[limited[value] & (counts > (promise.C + 1e-12) * sizes[group])]] = True
@@ -144,9 +135,7 @@ class _Groups:
 
     def squares(self, column: int, rows: np.ndarray, child_of: np.ndarray) -> int:
         """The discernibility of these rows once divided, summed over the combinations."""
-        return sum(
-            int((np.bincount(self._keys(c, rows, child_of)) ** 2).sum()) for c in self.numbers if column in c
-        )
+        return sum(int((np.bincount(self._keys(c, rows, child_of)) ** 2).sum()) for c in self.numbers if column in c)
 
     def divide(self, column: int, rows: np.ndarray, child_of: np.ndarray) -> bool:
         """Divide the groups, if the rows that would then have to be left out can be spared."""
@@ -174,15 +163,13 @@ class _Groups:
 
 class _Search:
     def __init__(self, job: Job, promise: Promise, task: bool, spare_rows: int) -> None:
-        def hierarchy(column: Column) -> object:
+        def hierarchy(column: Column) -> Hierarchy | None:
             needs_one = not column.is_numeric and column.distinct > 0
             return job.hierarchies.get(column.name) or (
                 build_hierarchy(column, job.classes if task else None) if needs_one else None
             )
 
-        self.tree = Specialisation(
-            [axis_for(job[name], hierarchy(job[name])) for name in job.quasi], job.rows
-        )  # type: ignore[arg-type]
+        self.tree = Specialisation([axis_for(job[name], hierarchy(job[name])) for name in job.quasi], job.rows)
         self.groups = _Groups(job, promise, spare_rows)
         self._classes, self._task, self._least = job.classes, task, 1 if spare_rows else promise.k
 
@@ -226,11 +213,7 @@ class _Search:
         if label.low == label.high or not len(label.rows):
             return
         size, classes = self.tree.axes[label.column].column.size, self._classes
-        codes = (
-            np.minimum(self.tree.codes(label).astype(np.int64), label.high) - label.low
-            if size
-            else label.rows
-        )
+        codes = np.minimum(self.tree.codes(label).astype(np.int64), label.high) - label.low if size else label.rows
         table = crosstab(codes, label.high - label.low + 1, classes.codes[label.rows], classes.size + 1)
         known, unknown = table[:-1], table[-1]
         along = self.tree.along_hierarchy(label)
@@ -254,13 +237,9 @@ class _Search:
         left = table.cumsum(axis=0)
         total, left = left[-1], left[:-1]
         rows = left.sum(axis=1)
-        cuts = np.flatnonzero(
-            table[:-1].any(axis=1) & (rows >= self._least) & (total.sum() - rows >= self._least)
-        )
+        cuts = np.flatnonzero(table[:-1].any(axis=1) & (rows >= self._least) & (total.sum() - rows >= self._least))
         cost = (
-            disorder(left[cuts]) + disorder(total - left[cuts])
-            if self._task
-            else np.abs(2 * rows[cuts] - total.sum())
+            disorder(left[cuts]) + disorder(total - left[cuts]) if self._task else np.abs(2 * rows[cuts] - total.sum())
         )
         stretch = rows[cuts] * _CUTS // max(total.sum(), 1)
         return [int(cuts[stretch == part][cost[stretch == part].argmin()]) + 1 for part in np.unique(stretch)]

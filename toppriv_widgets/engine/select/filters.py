@@ -56,9 +56,7 @@ def best_first(columns: Sequence[Column], scores: np.ndarray) -> list[str]:
     return [columns[at].name for at in np.argsort(-scores.round(12), kind="stable")]
 
 
-def correlations(
-    columns: Sequence[Column], target: Column, measure: str = "symmetric_uncertainty"
-) -> pd.DataFrame:
+def correlations(columns: Sequence[Column], target: Column, measure: str = "symmetric_uncertainty") -> pd.DataFrame:
     """Between each pair of columns, on their MDL bins. Missing is a value here."""
     check_option("correlation", measure, CORRELATIONS)
     bins = [discrete(column, target) for column in columns]

@@ -65,10 +65,7 @@ class FrontierSearch:
     def _start(self) -> None:
         scorer = self._scorer
         seeds = candidates(scorer, self._request)
-        sources = {
-            scorer.mask(subset): source
-            for subset, source in zip(seeds["subset"], seeds["source"], strict=True)
-        }
+        sources = {scorer.mask(subset): source for subset, source in zip(seeds["subset"], seeds["source"], strict=True)}
         self._add(list(sources))
         # A block of the sweep varies the first bits. If those matter least, its trees are most alike.
         worth = leave_one_out(scorer, self._request)[["perf_drop", "attack_drop"]].abs().sum(axis=1)
@@ -92,11 +89,7 @@ class FrontierSearch:
                 and len(self._bits) < 30
                 and left < (1 + 30 * self._sweep_rate) * 1000 * seconds
             )
-            if (
-                hopeful
-                or left < self._sweep_rate * (deadline - now)
-                or not (masks := self._neighbours(batch))
-            ):
+            if hopeful or left < self._sweep_rate * (deadline - now) or not (masks := self._neighbours(batch)):
                 self._sweep(block)
                 took = time.monotonic() - now
                 self._sweep_rate = block / max(took, 1e-6)
@@ -104,9 +97,7 @@ class FrontierSearch:
                 block = min(4 * block, _BLOCK, max(self._swept, 16) * 4)
             else:
                 self._add(masks)
-                batch = int(
-                    np.clip(len(masks) * _STEP_SECONDS / max(time.monotonic() - now, 1e-3), 1, _BLOCK)
-                )
+                batch = int(np.clip(len(masks) * _STEP_SECONDS / max(time.monotonic() - now, 1e-3), 1, _BLOCK))
 
     def _sweep(self, count: int) -> None:
         end = min((self._swept // count + 1) * count, 2 ** len(self._bits))
@@ -156,8 +147,6 @@ class FrontierSearch:
 
     def _frame(self) -> pd.DataFrame:
         masks = sorted(self._front, key=lambda mask: (self._points[mask][2], -self._points[mask][0], mask))
-        frame = self._scorer.frame(
-            masks, [self._sources.get(mask, "frontier") for mask in masks], self._request
-        )
+        frame = self._scorer.frame(masks, [self._sources.get(mask, "frontier") for mask in masks], self._request)
         frame.attrs.update(exact=self.exact, tried=min(self._tried, self.total), total=self.total)
         return frame

@@ -16,9 +16,7 @@ from ..table.column import Column
 _MOST_ROWS = 20_000
 
 
-def l1_path(
-    columns: Sequence[Column], target: Column, strengths: Sequence[float] | None = None
-) -> Iterator[list[str]]:
+def l1_path(columns: Sequence[Column], target: Column, strengths: Sequence[float] | None = None) -> Iterator[list[str]]:
     """The columns kept at each C. By default C rises from where the first column enters."""
     matrix, rows = Matrix.of(columns), np.flatnonzero(target.codes < target.size)
     rows = np.sort(np.random.default_rng(0).permutation(rows)[:_MOST_ROWS])
@@ -26,9 +24,7 @@ def l1_path(
     design = encode.fit_transform(cells(matrix, np.arange(len(columns)), rows).T)
     # The encoder names its outputs "numbers__x3" or "categories__x3_<code>".
     owners = np.array([int(name.split("__x")[1].split("_")[0]) for name in encode.get_feature_names_out()])
-    for strength in (
-        strengths if strengths else l1_min_c(design, labels, loss="log") * np.geomspace(1.2, 1000, 16)
-    ):
+    for strength in strengths if strengths else l1_min_c(design, labels, loss="log") * np.geomspace(1.2, 1000, 16):
         current().check()
         model = LogisticRegression(C=strength, l1_ratio=1, solver="liblinear", tol=1e-3, random_state=0)
         fitted = OneVsRestClassifier(model).fit(design, labels).estimators_

@@ -39,9 +39,7 @@ class Methods:
 
     def filter_scores(self) -> pd.DataFrame:
         columns, target = self.scorer.columns, self.scorer.target
-        return pd.DataFrame(
-            {method: filter_scores(columns, target, method) for method in FILTERS}, self.scorer.names
-        )
+        return pd.DataFrame({method: filter_scores(columns, target, method) for method in FILTERS}, self.scorer.names)
 
     @cached_property
     def correlations(self) -> pd.DataFrame:
@@ -50,9 +48,7 @@ class Methods:
     def pf_ifr(self, limit: float = LIMIT, method: str = "info_gain") -> pd.DataFrame:
         return pf_ifr(self.ranking(method), self.correlations, self.request, limit)
 
-    def privacy_wrapper(
-        self, direction: str = "forward", method: str = "info_gain"
-    ) -> tuple[int, pd.DataFrame]:
+    def privacy_wrapper(self, direction: str = "forward", method: str = "info_gain") -> tuple[int, pd.DataFrame]:
         start = self._wrapper(direction)
         return privacy_wrapper(self.scorer, self.request, start, self.ranking(method), self.correlations)
 
@@ -61,16 +57,12 @@ class Methods:
 
     def _filter(self, method: str) -> int:
         ranking = self.ranking(method)
-        return shortest_acceptable(
-            self.scorer, self.request, (ranking[: count + 1] for count in range(len(ranking)))
-        )
+        return shortest_acceptable(self.scorer, self.request, (ranking[: count + 1] for count in range(len(ranking))))
 
     def _lasso(self) -> int:
         from .lasso import l1_path
 
-        return shortest_acceptable(
-            self.scorer, self.request, l1_path(self.scorer.columns, self.scorer.target)
-        )
+        return shortest_acceptable(self.scorer, self.request, l1_path(self.scorer.columns, self.scorer.target))
 
     def compare(self, limit: float = LIMIT) -> pd.DataFrame:
         """A row per method, with the subset that it picks. The source column names the method."""
@@ -86,13 +78,11 @@ class Methods:
             },
             "PW": lambda: self.privacy_wrapper()[0],
         }
-        monitor, masks = current(), []
+        monitor, masks = current(), list[int]()
         for title, run in runs.items():
             with monitor.part(title, len(masks) / len(runs), (len(masks) + 1) / len(runs)):
                 masks.append(run())
                 frame = self.scorer.frame(masks, list(runs)[: len(masks)], self.request)
-            frame["quasi"] = [
-                sum(name in self.request.quasi for name in subset) for subset in frame["subset"]
-            ]
+            frame["quasi"] = [sum(name in self.request.quasi for name in subset) for subset in frame["subset"]]
             monitor.partial(frame)
         return frame

@@ -8,9 +8,7 @@ from .request import Request
 from .scorer import Scorer
 
 
-def pf_ifr(
-    ranking: Sequence[str], correlations: pd.DataFrame, request: Request, limit: float
-) -> pd.DataFrame:
+def pf_ifr(ranking: Sequence[str], correlations: pd.DataFrame, request: Request, limit: float) -> pd.DataFrame:
     """A row per column, best first: the higher-ranked column most like it, and whether it is kept.
 
     A quasi-identifier goes when that correlation, times its weight, reaches ``limit`` (λ).
@@ -34,18 +32,12 @@ def privacy_wrapper(
         perf, p_value, acceptable = (figure[0] for figure in scorer.performance([trial]))
         kept = block == "wrapper" or bool(acceptable and trial)
         outcome = "not worse than all columns" if acceptable else "significantly worse than all columns"
-        verdict = (
-            f"{outcome}{'' if kept else ', so undone'}"
-            if trial or kept
-            else "no column would be left, so undone"
-        )
+        verdict = f"{outcome}{'' if kept else ', so undone'}" if trial or kept else "no column would be left, so undone"
         steps.append((block, f"{action}: {verdict}.", scorer.subset(trial), perf, p_value, kept))
         return kept
 
     def quasi_in_turn() -> list[str]:
-        chosen = [
-            name for name in reversed(ranking) if request.removable_quasi(name) and mask & scorer.mask([name])
-        ]
+        chosen = [name for name in reversed(ranking) if request.removable_quasi(name) and mask & scorer.mask([name])]
         return sorted(chosen, key=lambda name: -request.weight(name))
 
     attempt("wrapper", "Start from the wrapper's choice", mask)
@@ -59,9 +51,7 @@ def privacy_wrapper(
             if other not in request.quasi and not mask & scorer.mask([other])
         ]
         for other in sorted(spare, key=lambda other: -correlations.loc[name, other]):
-            if attempt(
-                "correlation", f"Replace “{name}” by “{other}”", trial := mask ^ scorer.mask([name, other])
-            ):
+            if attempt("correlation", f"Replace “{name}” by “{other}”", trial := mask ^ scorer.mask([name, other])):
                 mask = trial
                 break
     return mask, pd.DataFrame(steps, columns=["block", "step", "subset", "perf", "p_value", "kept"])

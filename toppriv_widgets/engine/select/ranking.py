@@ -54,9 +54,7 @@ def as_weights(weights: Any) -> Weights:
 
 def check_factors(factors: Mapping[str, Factor]) -> None:
     if not all(isinstance(factor, Factor) for factor in factors.values()):
-        raise InputError(
-            "factors must map names to Factor objects, as in {'cost': tp.Factor({'glucose': 12})}."
-        )
+        raise InputError("factors must map names to Factor objects, as in {'cost': tp.Factor({'glucose': 12})}.")
     if sum(factor.weight for factor in factors.values()) > 1 + 1e-9:
         raise InputError("The factors' weights add up to more than 1. Lower them.")
 
@@ -116,8 +114,4 @@ def rank_subsets(
     """
     terms = with_terms(frame, factors or {}, scale)
     scores = corner_scores(terms, factors or {}) @ np.array(as_weights(weights))
-    return (
-        terms.assign(score=scores)
-        .iloc[np.lexsort((tie_order(terms), -scores.round(9)))]
-        .reset_index(drop=True)
-    )
+    return terms.assign(score=scores).iloc[np.lexsort((tie_order(terms), -scores.round(9)))].reset_index(drop=True)

@@ -39,9 +39,7 @@ def _weigh(
                     block[at] = 0.0
                 for column in range(columns):
                     others = values[column, start : start + len(block)]
-                    add_differences(
-                        block, others, values[column, row], 0.0, 1.0, gaps[column], gappy[column], False
-                    )
+                    add_differences(block, others, values[column, row], 0.0, 1.0, gaps[column], gappy[column], False)
                 for at in range(len(block)):
                     if block[at] < limit and start + at != row:
                         slot = filled if filled < NEIGHBOURS else farthest
@@ -50,13 +48,9 @@ def _weigh(
                         if filled == NEIGHBOURS:
                             limit = -1.0
                             for slot in range(NEIGHBOURS):
-                                limit, farthest = (
-                                    (nearest[slot], slot) if nearest[slot] > limit else (limit, farthest)
-                                )
+                                limit, farthest = (nearest[slot], slot) if nearest[slot] > limit else (limit, farthest)
             share = (
-                -1.0
-                if label == own
-                else (bounds[label + 1] - bounds[label]) / (count - bounds[own + 1] + bounds[own])
+                -1.0 if label == own else (bounds[label + 1] - bounds[label]) / (count - bounds[own + 1] + bounds[own])
             )
             for column in range(columns if filled else 0):
                 first, total = values[column, row], 0.0

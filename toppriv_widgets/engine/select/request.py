@@ -10,9 +10,7 @@ Subset = tuple[str, ...]
 class Request:
     quasi: Subset = ()
     required: Subset = ()
-    weights: Mapping[str, float] = field(
-        default_factory=dict
-    )  # how risky a quasi-identifier is; 1 if not given
+    weights: Mapping[str, float] = field(default_factory=dict)  # how risky a quasi-identifier is; 1 if not given
 
     def weight(self, name: str) -> float:
         return self.weights.get(name, 1.0) if name in self.quasi else 1.0

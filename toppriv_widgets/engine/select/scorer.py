@@ -73,9 +73,7 @@ class Scorer:
         self._bits = {name: 1 << place for place, name in enumerate(self.names)}
         self._evaluators: dict[tuple[str, Any], Evaluator] = {}
         self.task = [self.evaluator(target, classifier) for classifier in classifiers]
-        self.attackers = [
-            self.evaluator(secret, classifier) for secret in sensitive for classifier in classifiers
-        ]
+        self.attackers = [self.evaluator(secret, classifier) for secret in sensitive for classifier in classifiers]
 
     def evaluator(self, classes: Column, classifier: Any) -> Evaluator:
         key = classes.name, classifier if isinstance(classifier, str) else id(classifier)
@@ -85,9 +83,7 @@ class Scorer:
 
     def on_rows(self, rows: np.ndarray) -> "Scorer":
         metric, folds, seed = self._settings
-        columns, sensitive = (
-            [column.take(rows) for column in group] for group in (self.columns, self.sensitive)
-        )
+        columns, sensitive = ([column.take(rows) for column in group] for group in (self.columns, self.sensitive))
         return Scorer(columns, self.target.take(rows), sensitive, self.classifiers, metric, folds, seed)
 
     def mask(self, names: Iterable[str]) -> int:
@@ -102,7 +98,7 @@ class Scorer:
         p_values = paired_p_values(scores[..., 1:], baseline[..., 1:])
         acceptable = ((scores[..., 0] >= baseline[..., 0]) | (p_values >= LEVEL)).all(axis=0)
         worst, each = scores[..., 0].argmin(axis=0), np.arange(len(masks))
-        return Performance(scores[worst, each, 0], p_values[worst, each], acceptable)
+        return Performance(scores[worst, each, 0], p_values[worst, each], np.asarray(acceptable))
 
     def breaches(self, masks: Sequence[int]) -> np.ndarray:
         """PBI by attacker and subset."""
@@ -184,9 +180,7 @@ class Scorer:
 
 def long_search(seconds: float) -> str:
     length = f"{seconds / 3600:.0f} hours" if seconds > 5400 else f"{seconds / 60:.0f} minutes"
-    return (
-        f"This search may take about {length}. Naive Bayes, fewer columns or a row filter would be quicker."
-    )
+    return f"This search may take about {length}. Naive Bayes, fewer columns or a row filter would be quicker."
 
 
 def interval(metric: str, counts: np.ndarray, score: float) -> tuple[float, float]:

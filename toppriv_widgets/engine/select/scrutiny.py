@@ -30,7 +30,7 @@ def attack_panel(scorer: Scorer, subset: Subset) -> pd.DataFrame:
         scorer = _sample(scorer, PANEL_ROWS, 0)
     own, mask, monitor = scorer.classifiers[0], scorer.mask(subset), current()
     panel = [own, *(name for name in CLASSIFIERS if name != own)]
-    rows, tests = [], len(panel) * len(scorer.sensitive)
+    rows, tests = list[tuple[object, ...]](), len(panel) * len(scorer.sensitive)
     for secret in scorer.sensitive:
         reference = scorer.evaluator(secret, own).scores([mask])
         for classifier in panel:
@@ -69,9 +69,7 @@ def attack_panel(scorer: Scorer, subset: Subset) -> pd.DataFrame:
     return frame
 
 
-def stability(
-    scorer: Scorer, request: Request, choose: Callable[[pd.DataFrame], Subset], rounds: int
-) -> pd.Series:
+def stability(scorer: Scorer, request: Request, choose: Callable[[pd.DataFrame], Subset], rounds: int) -> pd.Series:
     """The share of rounds in which each column is chosen, each round on a random half of the rows."""
     rows = min(len(scorer.target.codes) // 2, RESAMPLE_ROWS)
     chosen = pd.Series(0, scorer.names, name="chosen")

@@ -42,7 +42,7 @@ class _Selector(SelectorMixin, BaseEstimator):
         table, options = Table("X", {column.name: column for column in columns}), self.get_params(deep=False)
 
         def named(given: Any, argument: str) -> tuple[str, ...]:
-            listed = [given] if isinstance(given, str | int) else given
+            listed: list[Any] = [given] if isinstance(given, str | int) else given
             places = range(len(columns))
             return table.in_order(
                 [columns[n].name if n in places and str(n) not in table.columns else n for n in listed],
@@ -53,10 +53,7 @@ class _Selector(SelectorMixin, BaseEstimator):
         request = Request(
             tuple(table.columns) if quasi is None else named(quasi, "quasi_identifiers"),
             () if required is None else named(required, "required"),
-            {
-                named(name, "qi_weights")[0]: weight
-                for name, weight in (options.get("qi_weights") or {}).items()
-            },
+            {named(name, "qi_weights")[0]: weight for name, weight in (options.get("qi_weights") or {}).items()},
         )
         chosen = {*self._choose(columns, replace(target, name=""), request), *request.required}
         self.support_ = np.array([column.name in chosen for column in columns])
@@ -70,9 +67,7 @@ class _Selector(SelectorMixin, BaseEstimator):
         raise NotImplementedError
 
 
-def _scorer(
-    columns: list[Column], target: Column, classifier: Any, metric: str, folds: int, seed: int
-) -> Scorer:
+def _scorer(columns: list[Column], target: Column, classifier: Any, metric: str, folds: int, seed: int) -> Scorer:
     check_option("metric", metric, ("auto", *METRICS))
     check_integer("folds", folds, 2)
     return Scorer(columns, target, (), as_classifiers(classifier), metric, folds, seed)

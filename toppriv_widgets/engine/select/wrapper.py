@@ -29,7 +29,7 @@ def _merits(evaluator: Evaluator, masks: Sequence[int]) -> np.ndarray:
     errors, going = np.zeros((len(masks), _REPEATS)), np.arange(len(masks))
     merits = np.empty(len(masks))
     for repeat in range(_REPEATS):
-        errors[going, repeat] = 1 - evaluator.scores([masks[at] for at in going], FOLDS, repeat)[:, 0]
+        errors[going, repeat] = 1 - evaluator.scores([masks[at] for at in going.tolist()], FOLDS, repeat)[:, 0]
         if repeat:
             so_far = errors[going, : repeat + 1]
             mean = so_far.mean(axis=1)
@@ -38,9 +38,7 @@ def _merits(evaluator: Evaluator, masks: Sequence[int]) -> np.ndarray:
     return merits.round(12)
 
 
-def wrapper(
-    scorer: Scorer, request: Request, direction: str = "forward", search: str = "best_first"
-) -> Wrapped:
+def wrapper(scorer: Scorer, request: Request, direction: str = "forward", search: str = "best_first") -> Wrapped:
     check_option("direction", direction, DIRECTIONS)
     check_option("search", search, SEARCHES)
     bits = [scorer.mask([name]) for name in scorer.names if name not in request.required]
@@ -50,9 +48,7 @@ def wrapper(
 
     def score(masks: list[int]) -> None:
         if new := [mask for mask in masks if mask not in merits]:
-            merits.update(
-                zip(new, np.min([_merits(task, new) for task in scorer.task], axis=0).tolist(), strict=True)
-            )
+            merits.update(zip(new, np.min([_merits(task, new) for task in scorer.task], axis=0).tolist(), strict=True))
 
     best = scorer.everything if backward else scorer.mask(request.required)
     score([best])
@@ -66,11 +62,7 @@ def wrapper(
         stale += 1
         for mask in larger + smaller:
             gain = merits[mask] - merits[best]
-            if (
-                gain > 1e-5
-                if mask > centre
-                else gain > 0 or (gain == 0 and mask.bit_count() < best.bit_count())
-            ):
+            if gain > 1e-5 if mask > centre else gain > 0 or (gain == 0 and mask.bit_count() < best.bit_count()):
                 best, stale = mask, 0
         waiting = sorted(waiting + larger + smaller, key=lambda mask: -merits[mask])[:patience]
     return Wrapped(best, merits[best], merits)

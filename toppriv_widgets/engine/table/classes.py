@@ -62,12 +62,8 @@ def _grouped(column: Column, groups: Bins) -> Column:
     for group, labels in groups.items():
         for label in map(str, labels):
             if label not in column.levels:
-                raise InputError(
-                    f"The bins of “{column.name}” list a label that it does not have. Check the spelling."
-                )
+                raise InputError(f"The bins of “{column.name}” list a label that it does not have. Check the spelling.")
             if group_of.setdefault(label, str(group)) != str(group):
                 raise InputError(f"The bins of “{column.name}” put a label in two groups. Choose one.")
-    codes, names = pd.factorize(
-        pd.Index([group_of.get(label, label) for label in column.levels], dtype="str")
-    )
+    codes, names = pd.factorize(pd.Index([group_of.get(label, label) for label in column.levels], dtype="str"))
     return column.recoded(codes, names, declared=column.declared)

@@ -26,9 +26,7 @@ class Column:
     ordered: bool = False  # that order means something, as in low < medium < high
 
     @classmethod
-    def from_codes(
-        cls, name: str, kind: Kind, codes: np.ndarray, levels: pd.Index, **flags: bool
-    ) -> "Column":
+    def from_codes(cls, name: str, kind: Kind, codes: np.ndarray, levels: pd.Index, **flags: bool) -> "Column":
         """Take codes in which -1 means missing, as pandas has them."""
         renumber = np.arange(len(levels) + 1, dtype=np.min_scalar_type(len(levels)))
         return cls(name, kind, renumber[codes], levels, **flags)
@@ -66,14 +64,10 @@ class Column:
     def distinct(self) -> int:
         return int(np.count_nonzero(self.counts[:-1]))
 
-    def recoded(
-        self, new_codes: np.ndarray, levels: pd.Index, kind: Kind = "category", **flags: bool
-    ) -> "Column":
+    def recoded(self, new_codes: np.ndarray, levels: pd.Index, kind: Kind = "category", **flags: bool) -> "Column":
         """Send each level to one of new ``levels``, or with -1 to missing."""
         mapping = np.append(np.where(new_codes < 0, len(levels), new_codes), len(levels))
-        return Column(
-            self.name, kind, mapping.astype(np.min_scalar_type(len(levels)))[self.codes], levels, **flags
-        )
+        return Column(self.name, kind, mapping.astype(np.min_scalar_type(len(levels)))[self.codes], levels, **flags)
 
     def take(self, rows: np.ndarray) -> "Column":
         return replace(self, codes=self.codes[rows])

@@ -43,14 +43,14 @@ def _singled_out(columns: Sequence[Column], rows: int) -> list[float]:
     return shares
 
 
-def uniqueness(columns: Sequence[Column], most: int = 3) -> Uniqueness:
+def uniqueness(columns: Sequence[Column], most: int = 6) -> Uniqueness:
     """The share is exact. The columns are picked greedily on a sample, by how many pairs they tell apart."""
     if not columns:
         return Uniqueness(0.0, [])
     rows = len(columns[0].codes)
     sample = slice(None, None, rows // _SAMPLE + 1)
     rest = sorted(columns, key=lambda column: int((column.counts.astype(np.int64) ** 2).sum()))
-    groups, picked = np.zeros(rows, np.int64)[sample], []
+    groups, picked = np.zeros(rows, np.int64)[sample], list[Column]()
     while rest and len(picked) < most:
         options = [refine(groups, column, sample) for column in rest[:30]]
         best = int(np.argmin([(np.bincount(option) ** 2).sum() for option in options]))

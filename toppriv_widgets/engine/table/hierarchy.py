@@ -70,11 +70,7 @@ class Hierarchy:
             for level in range(depth - 1):
                 line[level + 1] = parents.setdefault((level, line[level]), line[level + 1])
         whole = cls(mended).lines if mended else ((TOP, TOP),)
-        absent = [
-            value
-            for value, place in zip(value_texts(column), _places(whole, column), strict=True)
-            if place < 0
-        ]
+        absent = [value for value, place in zip(value_texts(column), _places(whole, column), strict=True) if place < 0]
         return cls(
             [
                 *(whole if mended else ()),
@@ -101,18 +97,12 @@ def parse_lines(data: bytes, name: str) -> list[list[str]]:
     text = decode(data, name, None).removeprefix("\ufeff")
     separator = next((mark for mark in ";\t," if mark in text), ";")
     return [
-        line
-        for line in csv.reader(io.StringIO(text, newline=None), delimiter=separator)
-        if any(map(str.strip, line))
+        line for line in csv.reader(io.StringIO(text, newline=None), delimiter=separator) if any(map(str.strip, line))
     ]
 
 
 def value_texts(column: Column) -> list[str]:
-    return (
-        [written(value, column.kind) for value in column.numbers]
-        if column.is_numeric
-        else list(column.levels)
-    )
+    return [written(value, column.kind) for value in column.numbers] if column.is_numeric else list(column.levels)
 
 
 def line_values(lines: Lines, kind: str) -> np.ndarray:
@@ -129,9 +119,7 @@ def line_values(lines: Lines, kind: str) -> np.ndarray:
 
 def _places(lines: Lines, column: Column) -> np.ndarray:
     if column.is_numeric:
-        place_of = {
-            value: place for place, value in enumerate(line_values(lines, column.kind).round(9).tolist())
-        }
+        place_of = {value: place for place, value in enumerate(line_values(lines, column.kind).round(9).tolist())}
         return np.array([place_of.get(value, -1) for value in column.numbers.round(9).tolist()], int)
     labels = pd.Index([line[0] for line in lines], dtype="str")
     loose = {label.lower(): place for place, label in enumerate(labels)}
@@ -141,9 +129,7 @@ def _places(lines: Lines, column: Column) -> np.ndarray:
 
 def _check(lines: Lines) -> None:
     if not lines or not lines[0]:
-        raise InputError(
-            "The hierarchy is empty. Give a line for each value, with its coarser labels after it."
-        )
+        raise InputError("The hierarchy is empty. Give a line for each value, with its coarser labels after it.")
     parents: dict[tuple[int, str], tuple[str, int]] = {}
     for number, line in enumerate(lines, 1):
         if len(line) != len(lines[0]) or not all(line):

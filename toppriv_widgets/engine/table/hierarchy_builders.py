@@ -28,13 +28,9 @@ def build_hierarchy(column: Column, target: Column | None = None, style: str = "
         raise InputError(f"“{column.name}” is empty, so it needs no hierarchy.")
     if style == "auto":
         is_code = (
-            not column.is_numeric
-            and match(column.levels, r"\S{0,4}\d[\w .-]*").mean() > 0.9
-            and not column.ordered
+            not column.is_numeric and match(column.levels, r"\S{0,4}\d[\w .-]*").mean() > 0.9 and not column.ordered
         )
-        style = (
-            "intervals" if column.is_numeric else "prefix" if is_code or column.size > LISTED else "groups"
-        )
+        style = "intervals" if column.is_numeric else "prefix" if is_code or column.size > LISTED else "groups"
     if column.is_numeric != (style == "intervals"):
         raise InputError(
             f"“{column.name}” holds {column.kind} values. Intervals suit numbers and dates, and only those."
@@ -51,7 +47,7 @@ def build_hierarchy(column: Column, target: Column | None = None, style: str = "
     return Hierarchy(zip(value_texts(column), *useful, [TOP] * column.size, strict=True))
 
 
-def _labels(lows: np.ndarray, highs: np.ndarray, kind: str) -> list[str]:
+def _labels(kind: str, lows: np.ndarray, highs: np.ndarray) -> list[str]:
     """The outermost intervals are open, so that they show no extreme and take in new values."""
     distinct, first, places = np.unique(lows, return_index=True, return_inverse=True)
     names = [
@@ -70,9 +66,7 @@ def _intervals(column: Column) -> Iterator[list[str]]:
     power = max(power, 0) if column.levels.dtype.kind == "i" else power
     for width in (5, 10, 20, 40) if np.ptp(values) > 30 * 10.0**power else (2, 4, 8, 16):
         steps = np.floor(np.round(values / (width * 10.0**power), 9))
-        yield _labels(
-            *(np.round(edge * width * 10.0**power, max(-power, 0)) for edge in (steps, steps + 1)), "number"
-        )
+        yield _labels("number", *(np.round(edge * width * 10.0**power, max(-power, 0)) for edge in (steps, steps + 1)))
 
 
 def _calendar(column: Column) -> Iterator[list[str]]:
@@ -80,10 +74,7 @@ def _calendar(column: Column) -> Iterator[list[str]]:
     for length in (1, 3, 12, 60, 120):
         starts = months // length * length
         yield _labels(
-            *(
-                edge.astype("datetime64[M]").astype("datetime64[D]").astype(float)
-                for edge in (starts, starts + length)
-            ),
+            *(edge.astype("datetime64[M]").astype("datetime64[D]").astype(float) for edge in (starts, starts + length)),
             "date",
         )
 
@@ -98,18 +89,14 @@ def _groups(column: Column, target: Column | None) -> Iterator[list[str]]:
     counts = column.counts[:-1, None].astype(float)
     if target is not None and len(target.codes) == len(column.codes):
         counts = crosstab(column.codes, column.size + 1, target.codes, target.size + 1)[:-1].astype(float)
-    rates = (counts + counts.mean(axis=0) / counts.mean(axis=0).sum()) / (
-        counts.sum(axis=1, keepdims=True) + 1
-    )
+    rates = (counts + counts.mean(axis=0) / counts.mean(axis=0).sum()) / (counts.sum(axis=1, keepdims=True) + 1)
     key = rates[:, counts.sum(axis=0).argmax()] if counts.shape[1] > 1 else -counts[:, 0]
-    groups, levels = [np.arange(column.size) if column.ordered else np.argsort(key, kind="stable")], []
+    groups, levels = [np.arange(column.size) if column.ordered else np.argsort(key, kind="stable")], list[list[str]]()
     while any(len(group) > 2 for group in groups) and len(levels) < 6:
         groups = [half for group in groups for half in _halves(group, counts)]
         labels = pd.Series("", range(column.size), object)
         for group in groups:
-            labels[group] = (
-                listed(column.levels[np.sort(group)]) if len(group) > 1 else column.levels[group[0]]
-            )
+            labels[group] = listed(column.levels[np.sort(group)]) if len(group) > 1 else column.levels[group[0]]
         levels.append(list(labels))
     return reversed(levels)
 

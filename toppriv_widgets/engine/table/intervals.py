@@ -62,9 +62,7 @@ def written(value: float, kind: str) -> str:
 def parsed(text: str, kind: str) -> float:
     """The inverse of `written`. Raises a ValueError."""
     return (
-        (pd.Timestamp(text) - pd.Timestamp(0).as_unit("us")) / pd.Timedelta(days=1)
-        if kind == "date"
-        else float(text)
+        (pd.Timestamp(text) - pd.Timestamp(0).as_unit("us")) / pd.Timedelta(days=1) if kind == "date" else float(text)
     )
 
 

@@ -17,9 +17,7 @@ class Finding:
     reason: str
 
 
-_PERSON = (
-    "patient|pat|person|customer|client|user|member|employee|student|subject|participant|respondent|case"
-)
+_PERSON = "patient|pat|person|customer|client|user|member|employee|student|subject|participant|respondent|case"
 _NUMBER = "id|no|nr|num|nbr|number|key|code|ref"
 
 # Topic, what to call it, and the words of a column's name that suggest it. The first match counts.
@@ -121,21 +119,15 @@ def _by_name(column: Column) -> Finding | None:
     is_figure = column.kind == "date" or (column.kind == "number" and column.levels.dtype.kind == "f")
     is_count = column.kind == "number" and column.size > 0 and column.numbers[-1] < 1000
     for topic, what, pattern in _IDENTIFIER_NAMES:
-        if mentions(column.name, pattern) and not is_figure:
-            if (topic == "name" and column.kind == "category") or (
-                varied and (topic == "record" or not is_count)
-            ):
-                return Finding(topic, "identifier", f"named like {what}")
+        fits = (topic == "name" and column.kind == "category") or (varied and (topic == "record" or not is_count))
+        if fits and not is_figure and mentions(column.name, pattern):
+            return Finding(topic, "identifier", f"named like {what}")
     many = column.distinct > min(200, known / 3)
-    if (
-        (many or words(column.name) == "id")
-        and not is_figure
-        and mentions(column.name, "id|uuid|guid|identifier")
-    ):
+    if (many or words(column.name) == "id") and not is_figure and mentions(column.name, "id|uuid|guid|identifier"):
         return Finding("code", "identifier", "named like a record number")
     for topic, what, pattern in _QUASI_NAMES:
         if mentions(column.name, pattern):
-            return Finding(topic, "quasi", f"others can know {what}")
+            return Finding(topic, "quasi", f"{what} is often known to others")
     return None
 
 
@@ -145,11 +137,7 @@ def _by_variety(column: Column) -> Finding | None:
         return None
     variety = column.distinct / known
     if column.kind == "number":
-        return (
-            Finding("code", "identifier", "looks like a record number")
-            if _is_serial(column, variety)
-            else None
-        )
+        return Finding("code", "identifier", "looks like a record number") if _is_serial(column, variety) else None
     sample = column.levels[:: column.size // 500 + 1]
     if variety > 0.3 and contain(sample, r"(\S+\s+){4}\S").mean() > 0.5:
         return Finding("text", "identifier", "free text can name people")
@@ -180,15 +168,13 @@ def _is_serial(column: Column, variety: float) -> bool:
     steps = np.diff(values)
     counts_up = bool((np.diff(column.codes.astype(np.int64)) >= 0).all())
     unevenness = np.abs((values - values[0]) / span - np.linspace(0, 1, len(values))).max()
-    is_even = (
-        same_length and values[0] >= 1e5 and column.size >= 50 and unevenness < 1.6 / np.sqrt(len(values))
-    )
+    is_even = same_length and values[0] >= 1e5 and column.size >= 50 and unevenness < 1.6 / np.sqrt(len(values))
     return counts_up or is_even or (steps == steps.min()).mean() > 0.7
 
 
 def _by_kind(column: Column) -> Finding:
     if column.kind == "date":
-        return Finding("date", "quasi", "others can know a date")
+        return Finding("date", "quasi", "a date is often known to others")
     if column.distinct < 2:
         return Finding("", "other", "the same in every row")
     if column.kind == "number":

@@ -10,9 +10,7 @@ from .table import Table
 Role = Literal["identifier", "quasi", "sensitive", "target", "other"]
 ROLES: tuple[str, ...] = get_args(Role)
 
-_OUTCOMES = (
-    "class|target|label|outcome|y|readmit(ted)?|readmission|default|churn|survived|result|response|income"
-)
+_OUTCOMES = "class|target|label|outcome|y|readmit(ted)?|readmission|default|churn|survived|result|response|income"
 _SECRETS = (
     "diag(nosis)?|disease|condition|hiv|preg(nant|nancy|nancies)?|mental|religion|orientation|"
     "salary|income|debt|criminal|conviction|disability|political|union|abuse"

@@ -48,15 +48,11 @@ def _mask(table: Table, rows: Any) -> np.ndarray:
     if isinstance(rows, str):
         return _Parser(table, rows).mask()
     if isinstance(rows, Mapping):
-        tests = (
-            _compare(table[table.in_order(name, "rows")[0]], ast.In, values) for name, values in rows.items()
-        )
+        tests = (_compare(table[table.in_order(name, "rows")[0]], ast.In, values) for name, values in rows.items())
         return functools.reduce(operator.and_, tests, np.ones(table.rows, bool))
     given = pd.Series(rows(table.frame()) if callable(rows) else rows)
     if len(given) != table.rows or pd.api.types.infer_dtype(given) != "boolean":
-        raise InputError(
-            f"rows must be a condition in words, or True or False for each of the {table.rows:,} rows."
-        )
+        raise InputError(f"rows must be a condition in words, or True or False for each of the {table.rows:,} rows.")
     return given.fillna(False).to_numpy(bool)
 
 
@@ -112,16 +108,12 @@ class _Parser:
             case ast.BoolOp(ast.Or(), parts):
                 return np.logical_or.reduce([self._test(part) for part in parts])
             case ast.BinOp(left, ast.BitAnd() | ast.BitOr() as joint, right):
-                return self._test(
-                    ast.BoolOp(ast.And() if isinstance(joint, ast.BitAnd) else ast.Or(), [left, right])
-                )
+                return self._test(ast.BoolOp(ast.And() if isinstance(joint, ast.BitAnd) else ast.Or(), [left, right]))
             case ast.UnaryOp(ast.Not() | ast.Invert(), inner):
                 return ~self._test(inner)
             case ast.Compare(first, comparisons, rest):
                 steps = zip([first, *rest], comparisons, rest, strict=False)
-                return np.logical_and.reduce(
-                    [self._step(left, type(how), right) for left, how, right in steps]
-                )
+                return np.logical_and.reduce([self._step(left, type(how), right) for left, how, right in steps])
         raise InputError(_FORM)
 
     def _step(self, left: ast.expr, comparison: type, right: ast.expr) -> np.ndarray:

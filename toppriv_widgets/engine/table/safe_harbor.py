@@ -30,17 +30,11 @@ def _topic(column: Column) -> str:
     topic = recognise(column).topic
     if topic != "age" or not column.size:
         return topic
-    old = (
-        column.numbers[-1] > 89
-        if column.is_numeric
-        else column.levels.str.contains(r"\b(?:9\d|1\d\d)\b").any()
-    )
+    old = column.numbers[-1] > 89 if column.is_numeric else column.levels.str.contains(r"\b(?:9\d|1\d\d)\b").any()
     return "old" if old else topic
 
 
 def safe_harbor(table: Table) -> dict[str, list[str]]:
     """Each identifier, with the columns that seem to match it."""
     topics = {name: _topic(column) for name, column in table.columns.items()}
-    return {
-        item: [name for name, topic in topics.items() if topic in wanted] for item, wanted in _ITEMS.items()
-    }
+    return {item: [name for name, topic in topics.items() if topic in wanted] for item, wanted in _ITEMS.items()}

@@ -58,9 +58,7 @@ class Table:
         return replace(self, columns={name: column.take(rows) for name, column in self.columns.items()})
 
     def frame(self, names: Iterable[str] | None = None) -> pd.DataFrame:
-        return pd.DataFrame(
-            {name: self[name].series() for name in (self.columns if names is None else names)}
-        )
+        return pd.DataFrame({name: self[name].series() for name in (self.columns if names is None else names)})
 
 
 def column_name(label: object) -> str:

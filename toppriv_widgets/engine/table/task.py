@@ -28,9 +28,7 @@ class Task:
                 "There is no target yet. Tag the column that the recipient wants to predict, or pass target=."
             )
         if not self.features:
-            raise InputError(
-                "No column is left to predict from. Tag at least one as a quasi-identifier or as other."
-            )
+            raise InputError("No column is left to predict from. Tag at least one as a quasi-identifier or as other.")
 
     @property
     def target(self) -> str:
@@ -65,9 +63,7 @@ class Task:
         class_of = np.full(raw.size + 1, classes.size, classes.codes.dtype)
         class_of[raw.codes] = classes.codes
         return (
-            replace(classes, codes=class_of[column.like(raw).codes])
-            if column.levels is not classes.levels
-            else column
+            replace(classes, codes=class_of[column.like(raw).codes]) if column.levels is not classes.levels else column
         )
 
     @staticmethod
@@ -94,7 +90,5 @@ def checked_subset(table: Table, roles: Mapping[str, str], names: object, argume
     barred = {"identifier": "an identifier", "target": "the target", "sensitive": "sensitive"}
     for name in subset:
         if roles[name] in barred:
-            raise InputError(
-                f"{argument}: “{name}” is {barred[roles[name]]}. Leave it out, or change its role."
-            )
+            raise InputError(f"{argument}: “{name}” is {barred[roles[name]]}. Leave it out, or change its role.")
     return subset

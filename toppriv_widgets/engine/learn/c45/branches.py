@@ -40,9 +40,7 @@ def _deal(rows: np.ndarray, spare: np.ndarray, codes: np.ndarray, ends: np.ndarr
 
 
 @helper
-def partition(
-    stack: Stack, codes: np.ndarray, size: int, gappy: bool, cut: int, low: int, high: int, top: int
-) -> int:
+def partition(stack: Stack, codes: np.ndarray, size: int, gappy: bool, cut: int, low: int, high: int, top: int) -> int:
     """Order ``rows[low:high]`` by branch, unknown values last, and return the number of branches.
 
     From ``top`` on, ``ints`` gets the branches' bounds, and ``floats`` their shares of the

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import uint64
 
-from ...jit import helper, inline, kernel
+from ...jit import as_int, helper, inline, kernel
 from .branches import branch_rows, partition
 from .memory import EMPTY, EPSILON, Batch, Forest, OutOfRoom, Scan, Stack
 from .prune import add_leaf, estimate_raised, heaviest, own_rows, refit, settle
@@ -63,9 +63,7 @@ def _prune_group(
         tree = settle(forest, leaf, column, cut, children, note["raised"])
         if tree == EMPTY and note["lifted"] == EMPTY:
             end = _copy_rows(stack, low, high, row_top)
-            note["lifted"] = refit(
-                forest, stack, scan.codes, scan.columns, child, row_top, end, complete, top, end
-            )
+            note["lifted"] = refit(forest, stack, scan.codes, scan.columns, child, row_top, end, complete, top, end)
         batch.trees[subset] = note["lifted"] if tree == EMPTY else tree
 
 
@@ -138,9 +136,7 @@ def _grow(
             picks[at] = -1 if joins else picks[at]
             size += joins
         info = scan.columns[column]
-        branches = partition(
-            stack, scan.codes[column], info["size"], info["gappy"], cut, low, high, bounds_at
-        )
+        branches = partition(stack, scan.codes[column], info["size"], info["gappy"], cut, low, high, bounds_at)
         lines_at = bounds_at + branches + 1
         above = lines_at + size * branches
         if above > len(ints):
@@ -218,7 +214,5 @@ def grow(
             for at in train:
                 trained[codes[at]] = True
     if _is_open(forest, root):
-        zero = np.int64(0)
-        _grow(
-            forest, stack, scan, batch, members, allowed, root, zero, rows, whole, zero, subsets + words, rows
-        )
+        zero = as_int(0)
+        _grow(forest, stack, scan, batch, members, allowed, root, zero, rows, whole, zero, subsets + words, rows)

@@ -88,9 +88,7 @@ class C45(Learner):
             return Tree(Forest(*(part.copy() for part in parts)), int(roots[0]))
 
     @contextmanager
-    def _grown(
-        self, subsets: np.ndarray, train: np.ndarray, stop: np.ndarray
-    ) -> Iterator[tuple[Forest, np.ndarray]]:
+    def _grown(self, subsets: np.ndarray, train: np.ndarray, stop: np.ndarray) -> Iterator[tuple[Forest, np.ndarray]]:
         count, problem = len(subsets), self.problem
         packed = np.zeros((count, -(-subsets.shape[1] // 64) * 8), np.uint8)
         packed[:, : -(-subsets.shape[1] // 8)] = np.packbits(subsets, axis=1, bitorder="little")

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import uint64
 
-from ...jit import helper, inline, kernel
+from ...jit import as_int, helper, inline, kernel
 from .memory import EMPTY, LEAF, Forest
 
 
@@ -12,14 +12,14 @@ def _descend(forest: Forest, codes: np.ndarray, sizes: np.ndarray, tree: int, ro
     """The node that decides the row, and whether it stopped there for a missing value."""
     while forest.nodes[uint64(tree)]["column"] != LEAF:
         node = forest.nodes[uint64(tree)]
-        code = np.int64(codes[uint64(node["column"]), row])
+        code = as_int(codes[uint64(node["column"]), row])
         if code == sizes[uint64(node["column"])]:
             return tree, True
-        branch = code if node["cut"] < 0 else np.int64(code > node["cut"])
+        branch = code if node["cut"] < 0 else as_int(code > node["cut"])
         child = forest.links[uint64(node["links"] + branch)]
         if child == EMPTY:
             break
-        tree = np.int64(child)
+        tree = as_int(child)
     return tree, False
 
 
@@ -42,7 +42,7 @@ def _mix(
     for child in forest.links[node["links"] : node["links"] + node["branches"]]:
         if child != EMPTY:
             part = share * forest.nodes[child]["weight"] / node["weight"]
-            _mix(forest, codes, sizes, np.int64(child), row, part, chances)
+            _mix(forest, codes, sizes, as_int(child), row, part, chances)
 
 
 @kernel
@@ -60,7 +60,7 @@ def predict(
     for at in range(len(trees)):
         for place in range(len(rows)):
             tree, unknown = _descend(forest, codes, sizes, trees[at], rows[place])
-            best = np.int64(forest.nodes[uint64(tree)]["label"])
+            best = as_int(forest.nodes[uint64(tree)]["label"])
             if unknown or len(chances):
                 mixed = chances[at, place] if len(chances) else scratch
                 for label in range(len(mixed)):

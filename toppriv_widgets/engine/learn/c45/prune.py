@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ...jit import helper, inline
+from ...jit import as_int, helper, inline
 from .branches import branch_rows, partition
 from .memory import EMPTY, EPSILON, LEAF, Forest, OutOfRoom, Stack
 
@@ -57,7 +57,7 @@ def _draft_leaf(forest: Forest, rows: np.ndarray, start_from: int) -> int:
 
 @inline
 def add_leaf(forest: Forest, rows: np.ndarray) -> int:
-    leaf = _draft_leaf(forest, rows, np.int64(EMPTY))
+    leaf = _draft_leaf(forest, rows, as_int(EMPTY))
     forest.used[0] += 1
     return leaf
 
@@ -79,13 +79,13 @@ def _estimate_with(
     if tree == EMPTY or forest.nodes[tree]["column"] == LEAF:
         return forest.nodes[_draft_leaf(forest, stack.rows[low:high], tree if extra else EMPTY)]["estimate"]
     node = forest.nodes[tree]
-    info, cut = columns[node["column"]], np.int64(node["cut"])
+    info, cut = columns[node["column"]], as_int(node["cut"])
     branches = partition(stack, codes[node["column"]], info["size"], info["gappy"], cut, low, high, top)
     total = node["estimate"] if extra else 0.0
     for branch in range(branches):
         first, last = branch_rows(stack, low, high, top, branches, branch, row_top)
         if first < last:
-            child = np.int64(forest.links[node["links"] + branch])
+            child = as_int(forest.links[node["links"] + branch])
             total += _estimate_with(
                 forest,
                 stack,
@@ -187,7 +187,7 @@ def refit(
         node = forest.nodes[tree]
         if complete and forest.nodes[leaf]["weight"] < node["weight"] + EPSILON:
             return tree  # no new row came this way
-        column, cut = np.int64(node["column"]), np.int64(node["cut"])
+        column, cut = as_int(node["column"]), as_int(node["cut"])
         info = columns[column]
         branches = partition(stack, codes[column], info["size"], info["gappy"], cut, low, high, top)
         above = top + 2 * branches + 1
@@ -198,16 +198,14 @@ def refit(
             first, last = branch_rows(stack, low, high, top, branches, branch, row_top)
             children[branch] = EMPTY
             if first < last:
-                child = np.int64(forest.links[node["links"] + branch])
+                child = as_int(forest.links[node["links"] + branch])
                 children[branch] = refit(
                     forest, stack, codes, columns, child, first, last, complete, above, max(row_top, last)
                 )
         heavy = heaviest(forest, children)
         first, last = own_rows(stack, low, top, heavy, complete)
         tree = children[heavy]
-        raised = estimate_raised(
-            forest, stack, codes, columns, leaf, tree, low, high, first, last, above, row_top
-        )
+        raised = estimate_raised(forest, stack, codes, columns, leaf, tree, low, high, first, last, above, row_top)
         settled = settle(forest, leaf, column, cut, children, raised)
         if settled != EMPTY:
             return settled

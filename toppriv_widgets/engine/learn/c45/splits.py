@@ -6,7 +6,7 @@ import numpy as np
 from numpy import uint64
 
 from ...histogram import drain, mark
-from ...jit import helper, inline, lowest_bit
+from ...jit import as_bool, as_int, helper, inline, lowest_bit
 from .memory import EPSILON, Scan
 
 SPENT, INVALID, VALID = 0, 1, 2  # a spent column has no split in any node below, either
@@ -17,7 +17,7 @@ CLOSEST = 1e-5  # values nearer than this are not cut apart
 @inline
 def _bits(weight: float, table: np.ndarray, whole: bool) -> float:
     if whole:
-        return table[uint64(np.int64(weight))]
+        return table[uint64(as_int(weight))]
     return weight * math.log2(weight) if weight >= EPSILON else 0.0
 
 
@@ -29,7 +29,7 @@ def _count(scan: Scan, column: int, rows: np.ndarray, classes: int) -> int:
         for row in rows:
             code = codes[row["row"]]
             histogram[uint64(code * classes + row["label"])] += row["weight"]
-            mark(scan.marks, np.int64(code), size)
+            mark(scan.marks, as_int(code), size)
         return drain(scan.marks, size, scan.seen)
     for row in rows:
         histogram[uint64(codes[row["row"]] * classes + row["label"])] += row["weight"]
@@ -153,7 +153,7 @@ def score_columns(
             bits ^= bit
             # The same code twice: with constants, the compiler unrolls the usual case.
             if whole and len(counts) == 2:
-                verdict, known = _score(scan, column, rows, counts, np.int64(2), np.bool_(True))
+                verdict, known = _score(scan, column, rows, counts, as_int(2), as_bool(True))
             else:
                 verdict, known = _score(scan, column, rows, counts, len(counts), whole)
             complete &= known

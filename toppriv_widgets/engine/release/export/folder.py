@@ -63,8 +63,7 @@ def _readme(release: "Release", data_file: str) -> str:
             textwrap.fill(release.guarantee.sentence, 100),
             "Files\n" + listing({data_file: f"{release.rows:,} rows, in random order", **FILES}),
             "Labels\n" + listing(NOTATION),
-            "To train a model and score new rows, in this folder:\n\n"
-            + (recode.__doc__ or "").split("\n\n", 2)[2],
+            "To train a model and score new rows, in this folder:\n\n" + (recode.__doc__ or "").split("\n\n", 2)[2],
         ]
     )
 
@@ -97,9 +96,7 @@ def save(release: "Release", folder: Path, format: str, overwrite: bool) -> Path
     with writing_folder(folder, [*FILES, *(f"data.{suffix}" for suffix in WRITERS)], overwrite) as draft:
         WRITERS[format](release.data, draft / data_file)
         write_csv(dictionary(release), draft / "dictionary.csv")
-        (draft / "recoding.json").write_text(
-            json.dumps(release.description(), ensure_ascii=False), encoding="utf-8"
-        )
+        (draft / "recoding.json").write_text(json.dumps(release.description(), ensure_ascii=False), encoding="utf-8")
         (draft / "README.txt").write_text(_readme(release, data_file), encoding="utf-8")
         shutil.copyfile(recode.__file__, draft / "recode.py")
     return folder / data_file

@@ -42,19 +42,13 @@ def _write_workbook(frame: pd.DataFrame, path: Path) -> None:
         raise InputError(
             f"A sheet holds {_SHEET_ROWS:,} rows, and {_SHEET_CELL:,} characters in a cell. Save as CSV or Parquet."
         )
-    with xlsxwriter.Workbook(
-        path, {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
-    ) as book:
+    with xlsxwriter.Workbook(path, {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}) as book:
         sheet = book.add_worksheet("data")
-        sheet.add_write_handler(
-            str, lambda sheet, *cell: sheet.write_string(*cell)
-        )  # never a formula or a link
+        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))  # never a formula or a link
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, frame.shape[1] - 1, 20)
         sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True}))
-        for number, row in enumerate(
-            frame.astype(object).where(frame.notna(), None).itertuples(index=False), 1
-        ):
+        for number, row in enumerate(frame.astype(object).where(frame.notna(), None).itertuples(index=False), 1):
             sheet.write_row(number, 0, row)
 
 
@@ -74,9 +68,7 @@ def _write_arff(frame: pd.DataFrame, path: Path) -> None:
             kind = "numeric"
         header.append(f"@attribute {quote(name)} {kind}")
         cells.append(values.astype("str").fillna("?"))
-    path.write_text(
-        "\n".join([*header, "@data", *map(",".join, zip(*cells, strict=True)), ""]), encoding="utf-8"
-    )
+    path.write_text("\n".join([*header, "@data", *map(",".join, zip(*cells, strict=True)), ""]), encoding="utf-8")
 
 
 WRITERS: dict[str, Callable[[pd.DataFrame, Path], None]] = {

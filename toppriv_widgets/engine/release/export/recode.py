@@ -101,9 +101,7 @@ class _Cells:
         if "values" in region or not len(self.values):
             if index not in self._members:
                 listed = set(region.get("values", ()))
-                self._members[index] = np.array(
-                    [*(value in listed for value in self.values), region["missing"]]
-                )
+                self._members[index] = np.array([*(value in listed for value in self.values), region["missing"]])
             return self._members[index][codes]
         inside = np.ones(len(rows), bool)
         if "low" in region:
@@ -188,9 +186,7 @@ def features(labels: pd.DataFrame, recoding: dict[str, Any]) -> pd.DataFrame:
         if "regions" in column:
             place = {region["label"]: index for index, region in enumerate(column["regions"])}
             regions = np.array([place[label] for label in labels[name]], int)
-            parts.update(
-                {f"{name} {key}": line.to_numpy()[regions] for key, line in region_features(column).items()}
-            )
+            parts.update({f"{name} {key}": line.to_numpy()[regions] for key, line in region_features(column).items()})
         elif column["kind"] == "category":
             cells = labels[name].to_numpy(object, na_value=None)
             parts.update({f"{name} = {value}": cells == as_text(value) for value in column["categories"]})

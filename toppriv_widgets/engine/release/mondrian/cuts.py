@@ -10,7 +10,7 @@ import numpy as np
 from numpy import uint64
 
 from ...histogram import drain, mark
-from ...jit import helper, inline
+from ...jit import as_int, helper, inline
 from .layout import FREE, TREE, Rows, Rules, Scratch
 from .rules import allow_branches, allow_cuts
 
@@ -26,7 +26,7 @@ def _count(cells: np.ndarray, column: int, axes: int, size: int, scratch: Scratc
     for row in range(len(cells)):
         histogram[cells[row, uint64(column)], cells[row, uint64(axes)]] += 1
     for at in range(size + 1 if dense else len(cells)):
-        mark(scratch.marks, at if dense else np.int64(cells[at, uint64(column)]), size)
+        mark(scratch.marks, at if dense else as_int(cells[at, uint64(column)]), size)
     count = 0
     for code in scratch.seen[: drain(scratch.marks, size, scratch.seen)]:
         rows = 0
@@ -177,9 +177,7 @@ def _worth_of_branches(scratch: Scratch, count: int, total: int, task: bool, k: 
         if place + 1 == count or scratch.branch[place + 1] != scratch.branch[place]:
             if size < k or size == total:
                 return NONE
-            worth -= (
-                _disorder(counts[:classes], scratch.entropy) + 1 if task else _crowding(size, k) / (total * k)
-            )
+            worth -= _disorder(counts[:classes], scratch.entropy) + 1 if task else _crowding(size, k) / (total * k)
             size, largest = 0, max(largest, size)
     return worth if task else worth - _BALANCE * min(1 - largest / total, 0.5)
 

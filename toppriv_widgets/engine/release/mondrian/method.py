@@ -26,9 +26,7 @@ class Mondrian(Method):
     """
 
     title: ClassVar[str] = "Hide people in groups"
-    summary: ClassVar[str] = (
-        "Mondrian. Blurs each part of the table only as far as it must. Usually the most accurate."
-    )
+    summary: ClassVar[str] = "Mondrian. Blurs each part of the table only as far as it must. Usually the most accurate."
 
     k: int = k_setting()
     l: float | None = l_setting()
@@ -85,7 +83,5 @@ class Mondrian(Method):
                 f"personal_k must have a whole number, 1 or more, for each of the {table.rows:,} rows."
             ) from None
         if ks.max() > job.rows:
-            raise InputError(
-                f"A personal k is more than the {job.rows:,} rows. Lower it to {job.rows:,} or less."
-            )
+            raise InputError(f"A personal k is more than the {job.rows:,} rows. Lower it to {job.rows:,} or less.")
         return ks.astype(np.int64)[slice(None) if job.trial_rows is None else job.trial_rows]

@@ -24,9 +24,7 @@ def partition(
     guarded = promise.l > 1 or promise.t is not None
     secrets = [job[name].trimmed() for name in promise.sensitive if guarded]
     labels = job.classes.codes if task else np.zeros(1, np.uint8)
-    rows = _rows(
-        axes, [labels, 0 if personal_k is None else personal_k, *(secret.codes for secret in secrets)]
-    )
+    rows = _rows(axes, [labels, 0 if personal_k is None else personal_k, *(secret.codes for secret in secrets)])
     rules = Rules(
         promise.k,
         personal_k is not None,
@@ -38,9 +36,7 @@ def partition(
         np.concatenate([[], *(secret.counts / max(job.rows - secret.missing, 1) for secret in secrets)]),
     )
     parts = np.empty(2 * (job.rows // promise.k) + 1, PART)
-    scratch = _scratch(
-        job.rows, max(axis.column.size for axis in axes), int(labels.max()) + 1, len(rules.overall)
-    )
+    scratch = _scratch(job.rows, max(axis.column.size for axis in axes), int(labels.max()) + 1, len(rules.overall))
     parts = parts[: split(rows, rules, scratch, task, parts, current().stop)]
     current().check()
 
@@ -59,9 +55,7 @@ def partition(
         by_part[name][cut] = numbers[1:]
         inherit(np.ascontiguousarray(parts["parent"]), by_part[name])
     below = parts[1:]
-    recoding = Recoding(
-        regions, Branches(below["parent"] - 1, below["column"], own[1:], below["high"] - below["low"])
-    )
+    recoding = Recoding(regions, Branches(below["parent"] - 1, below["column"], own[1:], below["high"] - below["low"]))
     return recoding, {name: recoding.column(name, by_part[name]).take(rows.part_of) for name in job.quasi}
 
 

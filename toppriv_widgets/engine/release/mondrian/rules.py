@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ...jit import helper
+from ...jit import as_int, helper
 from .layout import Rules, Scratch
 
 _CHECKS = 40  # a cut is checked only after 1/40 as many rows as there are sensitive values have passed
@@ -61,13 +61,11 @@ def _sweep(
     for place in range(first, last, step):
         for _ in range(scratch.sizes[scratch.order[place]]):
             row = cells[scratch.sorted[start + step * rows]]
-            need = max(need, np.int64(row[axes + 1]))
+            need = max(need, as_int(row[axes + 1]))
             for secret in range(len(rules.ordered)):
                 counts[rules.starts[secret] + row[axes + 2 + secret]] += 1
             rows += 1
-        good = rows >= max(need, rules.k) and (
-            (rows - checked) * _CHECKS >= len(counts) or place + step == last
-        )
+        good = rows >= max(need, rules.k) and ((rows - checked) * _CHECKS >= len(counts) or place + step == last)
         if good:
             good, checked = _diverse(rules, counts), rows
         scratch.allowed[place + (step > 0)] &= good
@@ -80,7 +78,7 @@ def allow_cuts(cells: np.ndarray, axes: int, column: int, count: int, rules: Rul
     _sort(cells, column, count, scratch)
     for place in range(count + 1):
         scratch.allowed[place] = True
-    zero, one = np.int64(0), np.int64(1)
+    zero, one = as_int(0), as_int(1)
     _sweep(cells, axes, rules, scratch, zero, count, one, zero)
     _sweep(cells, axes, rules, scratch, count - 1, -one, -one, len(cells) - 1)
 
@@ -97,11 +95,11 @@ def allow_branches(
 ) -> bool:
     """Whether every run of places with the same ``branch_of`` passes."""
     _sort(cells, column, count, scratch)
-    first = start = rows = np.int64(0)
+    first = start = rows = as_int(0)
     for place in range(count):
         rows += scratch.sizes[scratch.order[place]]
         if place + 1 == count or branch_of[place + 1] != branch_of[place]:
-            if not _sweep(cells, axes, rules, scratch, first, place + 1, np.int64(1), start):
+            if not _sweep(cells, axes, rules, scratch, first, place + 1, as_int(1), start):
                 return False
             first, start = place + 1, rows
     return True

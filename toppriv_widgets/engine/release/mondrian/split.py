@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import uint64
 
-from ...jit import helper, inline, kernel
+from ...jit import as_int, helper, inline, kernel
 from .cuts import NONE, best_division, splitting_level
 from .layout import FREE, ORDERED, Rows, Rules, Scratch
 
@@ -18,9 +18,7 @@ def _region(parts: np.ndarray, part: int, column: int, rows: Rows) -> tuple[int,
 
 
 @helper
-def _move(
-    rows: Rows, column: int, count: int, low: int, high: int, scratch: Scratch, children: np.ndarray
-) -> None:
+def _move(rows: Rows, column: int, count: int, low: int, high: int, scratch: Scratch, children: np.ndarray) -> None:
     """Sort the part's lines by branch, and tell each child where its own lie."""
     cells, spare, branch_of = rows.cells, rows.spare, scratch.slot
     for place in range(count):
@@ -117,7 +115,7 @@ def split(rows: Rows, rules: Rules, scratch: Scratch, task: bool, parts: np.ndar
         at = pending[waiting]
         low, high = parts[at]["low"], parts[at]["high"]
         here = Rows(rows.spare, rows.cells, rows.axes, rows.ends, rows.part_of) if flipped[at] else rows
-        cells, winner, count = here.cells[low:high], np.int64(-1), np.int64(0)
+        cells, winner, count = here.cells[low:high], as_int(-1), as_int(0)
         if high - low >= 2 * rules.k:
             for label in range(classes):
                 scratch.classes[classes + label] = 0

@@ -41,9 +41,7 @@ def _commonest_spellings(column: Column, gaps: np.ndarray) -> pd.Index:
         return plain
     spellings = pd.DataFrame({"group": groups, "label": plain, "rows": column.counts[:-1]})
     totals = spellings.groupby(["group", "label"], as_index=False)["rows"].sum()
-    winners = totals.sort_values(["group", "rows"], ascending=[True, False], kind="stable").drop_duplicates(
-        "group"
-    )
+    winners = totals.sort_values(["group", "rows"], ascending=[True, False], kind="stable").drop_duplicates("group")
     return pd.Index(winners["label"].array.take(groups))
 
 

@@ -24,14 +24,10 @@ class Cells:
 
     def __post_init__(self) -> None:
         if not self.columns or not len(self.columns[0].codes):
-            raise InputError(
-                f"{self.name} has no rows. Check that the export finished, and had no filter on."
-            )
+            raise InputError(f"{self.name} has no rows. Check that the export finished, and had no filter on.")
         repeated = [name for name, count in Counter(c.name for c in self.columns).items() if count > 1]
         if repeated:
-            raise InputError(
-                f"Duplicate column names: {quoted(repeated)}. Rename them so that each is unique."
-            )
+            raise InputError(f"Duplicate column names: {quoted(repeated)}. Rename them so that each is unique.")
         for column in self.columns:
             if column.kind == "category" and column.size:
                 limits.check_cell(column.levels.str.len().max(), f"Column “{column.name}”")
@@ -55,13 +51,9 @@ def from_series(name: str, values: pd.Series) -> Column:
     except (TypeError, NotImplementedError):  # cells that hold lists or dictionaries
         codes, distinct = pd.factorize(values.astype(object).map(str, na_action="ignore"))
     found = Column.from_codes(name, "category", codes, distinct)
-    holds = pd.api.types.infer_dtype(
-        distinct if distinct.dtype.kind in "iufbmM" else distinct.to_numpy(object)
-    )
+    holds = pd.api.types.infer_dtype(distinct if distinct.dtype.kind in "iufbmM" else distinct.to_numpy(object))
     if holds in ("integer", "floating", "mixed-integer-float", "decimal"):
-        return as_numbers(
-            found, np.asarray(distinct, dtype=float), integers=distinct if holds == "integer" else None
-        )
+        return as_numbers(found, np.asarray(distinct, dtype=float), integers=distinct if holds == "integer" else None)
     if holds in ("timedelta", "timedelta64"):
         return as_numbers(found, np.asarray(pd.to_timedelta(distinct) / pd.Timedelta(days=1), dtype=float))
     if holds in ("date", "datetime", "datetime64", "period"):

@@ -57,9 +57,7 @@ class Dates(NamedTuple):
 
         # The general parser is slow, and would swap day and month to make a date fit.
         rest = moments.isna() & texts.notna() & ~texts.str.match(r"\d{4}[-/.](?:1[3-9]|[2-9]\d)[-/.]")
-        spelt = texts[rest].str.replace(
-            rf"^([^:]*[A-Za-z][^:]*?)(?<![\d:])(\d\d)({_TIME})$", _with_century, regex=True
-        )
+        spelt = texts[rest].str.replace(rf"^([^:]*[A-Za-z][^:]*?)(?<![\d:])(\d\d)({_TIME})$", _with_century, regex=True)
         moments[rest] = pd.to_datetime(spelt, format="mixed", errors="coerce", utc=True).dt.as_unit("us")
         serial = match(self.texts, SERIAL)
         seconds = np.round(self.texts[serial].astype(float) * 86_400)

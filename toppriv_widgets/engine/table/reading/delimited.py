@@ -25,14 +25,10 @@ _SEPARATORS = [",", ";", "\t", "|"]
 def decode(data: bytes, name: str, encoding: str | None) -> str:
     try:
         return data.decode(
-            encoding
-            or chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
-            or "utf-8"
+            encoding or chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"] or "utf-8"
         )
     except UnicodeError:
-        raise InputError(
-            f"{name} is not readable as text. Save it as CSV UTF-8, or pass encoding=."
-        ) from None
+        raise InputError(f"{name} is not readable as text. Save it as CSV UTF-8, or pass encoding=.") from None
 
 
 def read(data: bytes, name: str, options: ReadOptions) -> Cells:
@@ -41,9 +37,7 @@ def read(data: bytes, name: str, options: ReadOptions) -> Cells:
         limits.check_shape((text.count("\n") or text.count("\r")) - layout.SAMPLE, 1)
     first_lines = list(islice(_lines(text), 4 * layout.SAMPLE))
     separator = options.separator or _detect_separator(first_lines)
-    limits.check_shape(
-        0, max((line.count(separator) for line in first_lines[:50] if '"' not in line), default=0)
-    )
+    limits.check_shape(0, max((line.count(separator) for line in first_lines[:50] if '"' not in line), default=0))
 
     head = list(islice(_records(text, separator, 1), layout.SAMPLE))
     rows, lines = [row for _, row in head], [line for line, _ in head]
@@ -61,9 +55,7 @@ def read(data: bytes, name: str, options: ReadOptions) -> Cells:
     except pa.ArrowInvalid:  # rows of other widths, or one too long for a block
         columns = _parse(_squared(body, separator, start, found.names, name), separator, width, 2**28)
     if quotes and any(_swallows_rows(column, separator, width) for column in columns):
-        line = next(
-            line for line, row in _records(body, separator, start) if any("\n" in cell for cell in row)
-        )
+        line = next(line for line, row in _records(body, separator, start) if any("\n" in cell for cell in row))
         raise InputError(f"A quote on or after line {line} of {name} is never closed. Close it or remove it.")
     return layout.assemble(name, found, columns, options.trim, "." if separator == "," else None)
 
@@ -78,9 +70,7 @@ def _detect_separator(lines: list[str]) -> str:
     dialect = clevercsv.Detector().detect(sample[-30_000:], delimiters=_SEPARATORS) if sample else None
     found = dialect.delimiter if dialect else ""
     named = [
-        mark
-        for mark in _SEPARATORS
-        if sum(mark in line for line in lines) >= sum(map(bool, map(str.strip, lines))) / 2
+        mark for mark in _SEPARATORS if sum(mark in line for line in lines) >= sum(map(bool, map(str.strip, lines))) / 2
     ]
     if found in named and lines and (found in lines[0] or not any(mark in lines[0] for mark in named)):
         return found
@@ -146,7 +136,6 @@ def _swallows_rows(column: Column, separator: str, width: int) -> bool:
     """Whether some cell holds what looks like whole rows of the file."""
     broken = column.levels[column.levels.str.contains("\n", regex=False)]
     return any(
-        any(line.count(separator) == width - 1 for line in cell.splitlines()[1:])
-        and (width > 2 or cell.endswith("\n"))
+        any(line.count(separator) == width - 1 for line in cell.splitlines()[1:]) and (width > 2 or cell.endswith("\n"))
         for cell in broken
     )

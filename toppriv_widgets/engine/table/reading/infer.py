@@ -158,9 +158,7 @@ def typed(cells: Cells, options: ReadOptions) -> Table:
 
     texts = {name: reading for name, reading in readings.items() if not reading.ready}
     how: dict[str, str | bool] = {
-        **_decimal_marks(
-            {n: r.figures for n, r in texts.items() if r.kind == "number"}, options, cells.decimal
-        ),
+        **_decimal_marks({n: r.figures for n, r in texts.items() if r.kind == "number"}, options, cells.decimal),
         **_date_orders({n: r.dates for n, r in texts.items() if r.kind == "date"}, options),
     }
     results = {name: reading.result(how.get(name)) for name, reading in readings.items()}
@@ -168,9 +166,7 @@ def typed(cells: Cells, options: ReadOptions) -> Table:
     slips = {name: rows for name, column in columns.items() if len(rows := readings[name].slips(column))}
     if slips:
         raise _about_slips([columns[name] for name in slips], next(iter(slips.values())))
-    return Table(
-        cells.name, columns, cells.skipped, {name: tidying for name, (_, tidying) in results.items()}
-    )
+    return Table(cells.name, columns, cells.skipped, {name: tidying for name, (_, tidying) in results.items()})
 
 
 def _decimal_marks(columns: dict[str, Figures], options: ReadOptions, usual: str | None) -> dict[str, str]:

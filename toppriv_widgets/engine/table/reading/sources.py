@@ -66,9 +66,7 @@ def read_cells(source: Source, options: ReadOptions) -> Cells:
     if isinstance(source, pd.DataFrame):
         return from_frame(source, "The table")
     if not isinstance(source, str | os.PathLike | Upload):
-        raise InputError(
-            f"The table must be a file's path or a pandas DataFrame, not a {type(source).__name__}."
-        )
+        raise InputError(f"The table must be a file's path or a pandas DataFrame, not a {type(source).__name__}.")
     path = Path(source.name) if isinstance(source, Upload) else Path(source).expanduser()
     packed = path.suffix.lower() == ".gz"
     suffix = Path(path.stem if packed else path.name).suffix.lower()
@@ -79,9 +77,7 @@ def read_cells(source: Source, options: ReadOptions) -> Cells:
         if not data:
             raise InputError(f"{path.name} is empty. Check that the export finished.")
         if suffix in (".json", ".zip", ".pdf", ".docx", ".ipynb", ".html", ".xml"):
-            raise InputError(
-                f"{path.name} is not in a format that can be read. Save the table as CSV or Excel."
-            )
+            raise InputError(f"{path.name} is not in a format that can be read. Save the table as CSV or Excel.")
         reader = getattr(importlib.import_module(f".{module}", __package__), function)
         return reader(data, path.name, options)
     except (InputError, MemoryError):
@@ -98,15 +94,11 @@ def contents(path: Path) -> bytes:
         if path.is_dir():
             raise InputError(f"“{path}” is a folder. Give the path of a file in it.")
         if not path.is_file():
-            raise InputError(
-                f"There is no file “{path}”. Check the name; paths start from the working folder."
-            )
+            raise InputError(f"There is no file “{path}”. Check the name; paths start from the working folder.")
         limits.check_bytes(path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
-        raise InputError(
-            f"The file could not be opened: {error.strerror}. Check its path and permissions."
-        ) from None
+        raise InputError(f"The file could not be opened: {error.strerror}. Check its path and permissions.") from None
 
 
 def _unpacked(data: bytes) -> bytes:

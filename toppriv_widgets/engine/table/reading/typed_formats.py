@@ -22,9 +22,7 @@ def read_parquet(data: bytes, name: str, options: ReadOptions) -> Cells:
     file = pa.parquet.ParquetFile(pa.BufferReader(data))
     about = file.metadata
     limits.check_shape(about.num_rows, about.num_columns)
-    limits.check_unpacked(
-        sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups)), len(data)
-    )
+    limits.check_unpacked(sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups)), len(data))
     # Text stays in its dictionary, or one long cell repeated in every row could fill the memory.
     text = [field.name for field in file.schema_arrow if field.type in (pa.string(), pa.large_string())]
     frame = pa.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=text).read().to_pandas()
@@ -39,9 +37,7 @@ def read_arff(data: bytes, name: str, options: ReadOptions) -> Cells:
     try:
         parsed = arff.loads(text)
     except arff.ArffException as error:  # its message would quote the line
-        raise InputError(
-            f"Line {error.line} of {name} is not valid ARFF. Compare it with the header."
-        ) from None
+        raise InputError(f"Line {error.line} of {name} is not valid ARFF. Compare it with the header.") from None
     frame = pd.DataFrame(parsed["data"], columns=[column for column, _ in parsed["attributes"]])
     for place, (_, kind) in enumerate(parsed["attributes"]):
         if isinstance(kind, list):

@@ -1,0 +1,1 @@
+export { default as embed } from "vega-embed";

@@ -1,0 +1,66 @@
+import { useState } from "preact/hooks";
+import { Menu, Text, useDraft } from "../lib/controls";
+import { counted, listed } from "../lib/format";
+import { mount, useKernel } from "../lib/mount";
+import { type JobStatus, Status } from "../lib/status";
+
+interface State {
+  status: JobStatus | null;
+  release: { holds: string; limits: string; rows: number; columns: string[]; withheld: string[] } | null;
+  folder: string;
+  formats: Record<string, string>;
+  files: Record<string, string>;
+  saving: JobStatus | null;
+  saved: { folder: string; data: string } | null;
+}
+
+function Export({ status, release, formats, files, saving, saved, ...state }: State) {
+  const { act } = useKernel();
+  const [folder, setFolder] = useDraft(state.folder);
+  const [format, setFormat] = useState("csv");
+  if (!release) return <Status of={status} />;
+  return (
+    <div class="tp-pair">
+      <div class="tp-stack">
+        <h3>What you are sharing</h3>
+        <p>
+          <b>{counted(release.rows, "row")}</b> of {listed(release.columns, 30)}.
+        </p>
+        {release.withheld.length > 0 && <p class="tp-muted">Not shared: {listed(release.withheld, 30)}.</p>}
+        <p>{release.holds}</p>
+        <p class="tp-warning">{release.limits}</p>
+      </div>
+      <div class="tp-stack">
+        <h3>
+          Save it <small>in a folder beside this notebook</small>
+        </h3>
+        <div class="tp-row">
+          <Text label="Folder" size={22} value={folder} onCommit={setFolder} />
+          <Menu label="Format" value={format} options={formats} onChange={setFormat} />
+          <button
+            type="button"
+            class="tp-primary"
+            disabled={saving?.status === "running"}
+            onClick={() => act("save", { folder, format })}
+          >
+            Save release
+          </button>
+        </div>
+        <Status of={saving} />
+        {saved && (
+          <p class="tp-success" role="status" data-test="saved">
+            Checked and saved as <b>{`${saved.folder}/${saved.data}`}</b>. Send the recipient the whole
+            folder.
+          </p>
+        )}
+        <dl class="tp-files">
+          {Object.entries({ [`data.${format}`]: "the protected rows, in random order", ...files }).flatMap(
+            ([name, what]) => [<dt key={name}>{name}</dt>, <dd key={what}>{what}</dd>],
+          )}
+        </dl>
+      </div>
+    </div>
+  );
+}
+
+export default mount("export", Export);

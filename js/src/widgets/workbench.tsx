@@ -1,0 +1,119 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { Fold } from "../lib/controls";
+import { capital } from "../lib/format";
+import { mount, useKernel } from "../lib/mount";
+import { type Tile, Tiles } from "../parts/tiles";
+
+interface State {
+  panels: Record<string, string>;
+  about: string | null;
+  tiles: Tile[];
+  lacking: string | null;
+  chosen: number | null;
+  reached: number;
+}
+
+const STEPS = ["tag", "choose", "protect", "export"];
+
+/** Another widget, drawn in place. */
+function Panel({ of }: { of?: string }) {
+  const { host } = useKernel();
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const stop = new AbortController();
+    const el = document.createElement("div");
+    box.current?.replaceChildren(el);
+    if (of)
+      host
+        .getWidget(of)
+        .then((widget) => (stop.signal.aborted ? undefined : widget.render({ el, signal: stop.signal })));
+    return () => stop.abort();
+  }, [of, host]);
+  return <div ref={box} />;
+}
+
+function useStep(): [string, (step: string) => void] {
+  const { model } = useKernel();
+  const [step, setStep] = useState<string>(model.get("step"));
+  useEffect(() => {
+    const follow = () => setStep(model.get("step"));
+    model.on("change:step", follow);
+    return () => model.off("change:step", follow);
+  }, [model]);
+  function go(to: string) {
+    model.set("step", to);
+    model.save_changes();
+  }
+  return [step, go];
+}
+
+function Workbench({ panels, about, tiles, lacking, chosen, reached }: State) {
+  const [step, go] = useStep();
+  if (!about)
+    return (
+      <div class="tp-body">
+        <Panel of={panels.opener} />
+      </div>
+    );
+
+  const place = STEPS.indexOf(step);
+  const next = STEPS[place + 1];
+  const these = chosen === 1 ? "this column" : chosen ? `these ${chosen} columns` : "the rows";
+  const onward: Record<string, string> = {
+    choose: "Choose columns",
+    protect: `Protect ${these}`,
+    export: "Export",
+  };
+  return (
+    <>
+      <div class="tp-top">
+        <nav aria-label="Steps">
+          {STEPS.map((name, at) => (
+            <button
+              type="button"
+              key={name}
+              aria-current={name === step ? "step" : undefined}
+              onClick={() => go(name)}
+            >
+              <span aria-hidden="true">{at < reached && at !== place && !lacking ? "✓" : at + 1} </span>
+              {capital(name)}
+            </button>
+          ))}
+        </nav>
+        <small class="tp-clip">{about}</small>
+      </div>
+      <Tiles name="strip" tiles={tiles} />
+      <div class="tp-body tp-stack" key={step}>
+        {step === "tag" && <Panel of={panels.tagger} />}
+        {step === "choose" && (
+          <>
+            <div class="tp-sides">
+              <Panel of={panels.triangle} />
+              <Panel of={panels.ranker} />
+            </div>
+            <Panel of={panels.comparison} />
+          </>
+        )}
+        {step === "protect" && (
+          <>
+            <Panel of={panels.protect} />
+            <Fold title="Hierarchies: fix the labels that a column may get">
+              <Panel of={panels.hierarchy} />
+            </Fold>
+          </>
+        )}
+        {step === "export" && <Panel of={panels.export} />}
+      </div>
+      {next && (
+        <div class="tp-bottom">
+          <small>{step === "tag" && lacking}</small>
+          <button type="button" class="tp-primary" disabled={!!lacking} onClick={() => go(next)}>
+            {onward[next]} →
+          </button>
+        </div>
+      )}
+    </>
+  );
+}
+
+export default mount("workbench", Workbench);

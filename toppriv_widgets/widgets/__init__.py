@@ -1,0 +1,1 @@
+"""Thin views of a Study. Each has a counterpart in js/src/widgets."""

@@ -1,0 +1,118 @@
+"""The Protect step."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+from ..engine.guarantees import group_sizes, groups_of
+from ..engine.release.job import Method
+from ..engine.release.methods import METHODS
+from ..engine.release.release import Release
+from ..engine.table.roles import with_role
+from .live import Live, chart, status
+from .view import State, View, action
+
+PREVIEW = 8
+
+
+def controls(method: Method) -> list[State]:
+    offered = [option for option in fields(method) if option.metadata]
+    return [{"name": option.name, "value": getattr(method, option.name), **option.metadata} for option in offered]
+
+
+def preview(release: Release) -> State:
+    head = release.data.head(PREVIEW)
+    return {"columns": list(head), "rows": head.astype("str").fillna("").to_numpy().tolist()}
+
+
+class ProtectPanel(View):
+    """Choose how the rows are protected, and see what that does to accuracy and risk."""
+
+    script = "protect"
+
+    def state(self) -> State:
+        live = Live(self.study)
+        method = live.choices.method
+        release, waiting = live.release()
+        state: State = {
+            "methods": [{"name": name, "title": kind.title, "summary": kind.summary} for name, kind in METHODS.items()],
+            "method": type(method).__name__,
+            "controls": controls(method),
+            "sensitive": () if live.lacking else live.results.task.get().sensitive,
+            "withheld": with_role(live.choices.roles, "sensitive"),
+            "keepSensitive": live.choices.keep_sensitive,
+            "status": waiting,
+            "release": release and self.kept("release", release, lambda: _described(release)),
+            "accuracy": None,
+            "accuracyProblem": None,
+            "curve": None,
+            "curveStatus": None,
+        }
+        recipe, _ = live.release_job()
+        if recipe and release:
+            held_out = live.want(live.results.holdout(method, recipe))
+            if outcome := held_out.result:
+                state["accuracy"] = {
+                    "perf": outcome.score,
+                    "interval": (outcome.low, outcome.high),
+                    "guessing": outcome.guessing,
+                    "measure": outcome.metric,
+                }
+            state["accuracyProblem"] = held_out.error and str(held_out.error)
+            if held_out.status != "running" or self.study.jobs.find("curve"):
+                state |= self._curve(live, recipe)
+        return state
+
+    def _curve(self, live: Live, recipe: Any) -> State:
+        method = live.choices.method
+        job, now = live.want(live.results.curve(method, recipe)), getattr(method, method.dial)
+        curve = job.value
+        if curve is None or curve.empty:
+            return {"curveStatus": status(job)}
+        measure = curve.attrs["metric"].replace("_", " ")
+        drawn = self.kept(
+            "curve",
+            (curve, now),
+            lambda: chart(lambda charts: charts.protection.accuracy_curve(curve, method.dial, now, measure)),
+        )
+        return {"curve": drawn, "curveStatus": status(job)}
+
+    @action
+    def use(self, method: str) -> None:
+        """Settings that both methods have carry over."""
+        kind, old = METHODS[method], self.study.method
+        shared = {option.name for option in fields(kind)}
+        self.study.method = kind(**{name: value for name, value in old.settings().items() if name in shared})
+
+    @action
+    def change(self, **settings: Any) -> None:
+        self.study.method = replace(self.study.method, **settings)
+
+    @action
+    def take_answer(self, answer: str) -> None:
+        """Use the nearest setting that works, which a failed release offered."""
+        job = self.study.jobs.find("release")
+        self.change(**getattr(job and job.error, "answers", {}).get(answer, {}))
+
+    @action
+    def keep(self, sensitive: bool) -> None:
+        self.study.keep_sensitive = sensitive
+
+
+def _described(release: Release) -> State:
+    guarantee, coarseness = release.guarantee, release.coarseness()
+    state: State = {
+        "holds": guarantee.holds,
+        "limits": guarantee.limits,
+        "case": guarantee.case,
+        "l": guarantee.l,
+        "rows": release.rows,
+        "suppressed": guarantee.suppressed,
+        "preview": preview(release),
+        "coarseness": [(name, coarseness[name]) for name in release.recoding.regions],
+        "groups": None,
+    }
+    if guarantee.promise and guarantee.promise.quasi and guarantee.achieved:
+        sizes = group_sizes(groups_of(release.data, guarantee.promise.quasi))
+        drawn = chart(lambda charts: charts.protection.group_sizes(sizes))
+        state["groups"] = {"count": len(sizes), "least": guarantee.achieved.k, "chart": drawn}
+    return state

@@ -1,0 +1,110 @@
+"""The steps, put together."""
+
+from typing import Any
+
+import traitlets
+
+from ..engine.errors import Question
+from ..engine.learn.classifiers import as_classifiers, title
+from ..engine.table.reading import Source
+from ..study import Study
+from .comparison import MethodComparison
+from .export import ExportPanel
+from .hierarchy import HierarchyEditor
+from .live import Live
+from .opener import Opener
+from .protect import ProtectPanel
+from .ranker import CandidateRanker
+from .summary import strip
+from .tagger import AttributeTagger
+from .triangle import WeightTriangle
+from .view import Panel, State
+
+STEPS = ("tag", "choose", "protect", "export")
+PANELS = (
+    AttributeTagger,
+    WeightTriangle,
+    CandidateRanker,
+    MethodComparison,
+    ProtectPanel,
+    HierarchyEditor,
+    ExportPanel,
+)
+
+
+class Workbench(Panel):
+    """The whole job, step by step. Without a Study, it first offers tables to open.
+
+    ``study`` is the Study that it shows, and ``step`` the step that is open.
+    """
+
+    script = "workbench"
+    step = traitlets.Enum(STEPS, "tag").tag(sync=True)
+
+    def __init__(self, study: Study | None = None) -> None:
+        super().__init__()
+        self.study: Study | None = None
+        self.panels: dict[str, Panel] = {}
+        self._reached = 0
+        if study is None:
+            self.panels["opener"] = Opener(self._show)
+        else:
+            self._show(study)
+
+    def _show(self, study: Study) -> None:
+        # The opener is left open: it may still owe the browser a reply.
+        self.panels = {panel.script: panel(study) for panel in PANELS}
+        self.study = study
+        study.listeners.append(self.refresh)
+        self.refresh()
+
+    @traitlets.observe("step")
+    def _moved(self, _: object) -> None:
+        self._reached = max(self._reached, STEPS.index(self.step))
+        self.refresh()
+
+    def state(self) -> State:
+        study, panels = (
+            self.study,
+            {name: f"anywidget:{panel.model_id}" for name, panel in self.panels.items()},
+        )
+        if study is None:
+            return {"panels": panels, "about": None}
+        live = Live(study)
+        table, choices = live.results.table.get(), live.choices
+        classifiers = " and ".join(map(title, as_classifiers(choices.classifier)))
+        subset, _ = live.choice()
+        return {
+            "panels": panels,
+            "about": f"{table.name.removesuffix('.parquet')} · {table.rows:,} rows · {classifiers}, {choices.folds} folds",
+            "tiles": strip(live, self._reached >= STEPS.index("protect")),
+            "lacking": live.lacking and live.lacking["text"],
+            "chosen": subset and len(subset),
+            "reached": self._reached,
+        }
+
+    def close(self) -> None:
+        for panel in getattr(self, "panels", {}).values():
+            panel.close()
+        if getattr(self, "study", None) and self.study and self.refresh in self.study.listeners:
+            self.study.listeners.remove(self.refresh)
+        super().close()
+
+
+def explore(table: Source | Study | None = None, **choices: Any) -> Workbench:
+    """Open the Workbench on a path, a DataFrame or a Study. ``choices`` are the arguments of `Study`.
+
+    With no table, it offers the demos, the files in this folder and an upload. If a file can be
+    read in more than one way, it asks.
+    """
+    if table is None or isinstance(table, Study):
+        for name, value in choices.items() if table else ():
+            setattr(table, name, value)
+        return Workbench(table)
+    try:
+        return Workbench(Study(table, **choices))
+    except Question:
+        workbench = Workbench()
+        opener: Any = workbench.panels["opener"]
+        opener.attempt(opener.open_source, source=table, **choices)
+        return workbench

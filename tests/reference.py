@@ -10,7 +10,21 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
-SMALL = ["heart", "pima", "german", "liver", "crx", "cmc", "wisconsin", "crx_missing", "vote", "soybean", "labor", "glass", "iris"]
+SMALL = [
+    "heart",
+    "pima",
+    "german",
+    "liver",
+    "crx",
+    "cmc",
+    "wisconsin",
+    "crx_missing",
+    "vote",
+    "soybean",
+    "labor",
+    "glass",
+    "iris",
+]
 
 
 def shared(name):

@@ -17,7 +17,15 @@ from reference import random_table, shared
 import toppriv_widgets as tp
 from toppriv_widgets.engine.table.reading import limits
 
-SAME = ["excel-german.csv", "excel-unicode.txt", "excel-utf8-bom.csv", "title-and-blank-rows.csv", "typed-case-and-spaces.csv", "us-dates.csv", "workbook-with-title.xlsx"]
+SAME = [
+    "excel-german.csv",
+    "excel-unicode.txt",
+    "excel-utf8-bom.csv",
+    "title-and-blank-rows.csv",
+    "typed-case-and-spaces.csv",
+    "us-dates.csv",
+    "workbook-with-title.xlsx",
+]
 
 
 def read(text, name="table.csv", **options):

@@ -142,7 +142,8 @@ def test_a_faulty_anonymiser_is_caught(clinic, monkeypatch):
 def test_khokhars_worked_example():
     study = tp.Study(TABLE_1, target="Transfusion", sensitive="Disease", hierarchies={"Occupation": OCCUPATIONS})
     first = study.release(tp.TopDown(k=2), ["Occupation"]).details["steps"].iloc[0]
-    assert (first["discernibility"], first["information_gain"]) == (169, pytest.approx(0.0156, abs=1e-4))
+    # The thesis truncates each entropy to four places, and so prints 0.0156 for 0.01574.
+    assert (first["discernibility"], first["information_gain"]) == (169, pytest.approx(0.0156, abs=2e-4))
     data = study.release(tp.TopDown(k=2, L=2, C=0.6, sensitive_values=["HIV"]), list(TABLE_1)[:3], True).data
     for pair in (["Age", "Gender"], ["Age", "Occupation"], ["Gender", "Occupation"]):
         shares = (data["Disease"] == "HIV").groupby([data[name] for name in pair]).agg(["mean", "size"])

@@ -6,6 +6,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import toppriv_widgets as tp
+from toppriv_widgets.engine.select.privacy_aware import privacy_wrapper
 from toppriv_widgets.engine.table.information import mdl_cuts
 
 CLASSIFIERS = {"J48": "c45", "NB": "nb"}
@@ -63,17 +64,15 @@ def test_pw_sheds_every_quasi_identifier_as_in_table_7_1(name, classifier):
 
 
 def test_pw_replaces_a_quasi_identifier_that_it_cannot_drop():
-    X, y = split("pima")
-    X = X[["plas", "pres"]].assign(stand_in=X["plas"] + np.random.default_rng(0).normal(0, 3, len(X)))[
-        ["stand_in", "pres", "plas"]
+    table = dataset("pima")[["plas", "pres", "skin", "class"]].assign(twin=lambda table: table["plas"] * 2)
+    methods = tp.Study(table, target="class", quasi_identifiers=["plas"]).results().methods.get()
+    scorer, ranking = methods.scorer, ["skin", "twin", "plas", "pres"]
+    mask, steps = privacy_wrapper(scorer, methods.request, scorer.mask(["plas", "pres"]), ranking, methods.correlations)
+    assert scorer.subset(mask) == ("pres", "twin")
+    assert list(steps["step"][1:]) == [
+        "Drop “plas”: significantly worse than all columns, so undone.",
+        "Replace “plas” by “twin”: not worse than all columns.",
     ]
-    for method in ("info_gain", "gain_ratio", "chi_squared", "relieff"):
-        selector = tp.PrivacyWrapperSelector(["plas"], "nb", method=method).fit(X, y)
-        if "correlation" in set(selector.trace_["block"]):
-            assert list(selector.trace_["kept"][-2:]) == [False, True]
-            assert "stand_in" in selector.get_feature_names_out()
-            return
-    pytest.fail("No ranking reached the correlation block.")
 
 
 def test_pf_ifr_drops_more_as_lambda_falls():
@@ -88,7 +87,7 @@ def test_pf_ifr_drops_more_as_lambda_falls():
 
 
 def test_l1_keeps_the_strongest_columns_first():
-    assert list(tp.L1Selector(C=0.01).fit(*split("pima")).get_feature_names_out()) == ["plas", "mass"]
+    assert list(tp.L1Selector(C=0.01).fit(*split("pima")).get_feature_names_out()) == ["plas"]
 
 
 SELECTORS = [

@@ -77,11 +77,11 @@ def test_uniqueness_equals_pandas(clinic):
 
 def test_safe_harbor(clinic):
     items = safe_harbor(clinic.typed)
-    assert len(items) == 18
+    assert len(items) == 18 and clinic.table["age"].max() > 89
     assert [names for names in items.values() if names] == [
         ["name"],
         ["postcode", "city"],
-        ["admitted"],
+        ["admitted", "age"],
         ["email"],
         ["mrn"],
     ]

@@ -13,12 +13,12 @@ from toppriv_widgets.widgets.comparison import TOPICS
 
 def test_tagging_many_and_undo(clinic):
     tagger, before = tp.AttributeTagger(clinic), clinic.roles
-    click(tagger, "tag", columns=["bmi", "glucose"], role="other")
+    click(tagger, "tag", columns=["bmi", "glucose"], role="identifier")
     after = clinic.roles
     click(tagger, "undo")
     assert clinic.roles == before != after
     click(tagger, "accept_suggestions")
-    assert clinic.roles == after
+    assert clinic.roles == {**before, "glucose": "other"}
 
 
 def test_the_target_is_proposed_and_not_assumed(clinic):

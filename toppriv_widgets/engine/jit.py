@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import inspect
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ from . import progress
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_SHARED = ("jit.py", "histogram.py", "learn/distance.py")  # helpers that kernels in other folders use
 _COMMON = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -34,7 +36,12 @@ event.register("numba:compile", _CompileNotice())
 
 @functools.cache
 def _digest(folder: Path) -> str:
-    sources = [*sorted(folder.glob("*.py")), Path(__file__), Path(__file__).with_name("histogram.py")]
+    compiled = [
+        path
+        for path in sorted(folder.glob("*.py"))
+        if re.search(rb"@(kernel|helper|inline)|np.dtype", path.read_bytes())
+    ]
+    sources = [*compiled, *(Path(__file__).parent / name for name in _SHARED)]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:8]
 
 

@@ -12,38 +12,37 @@ def cells(matrix: Matrix, columns: np.ndarray, rows: np.ndarray) -> np.ndarray:
 
 
 @inline
-def add_differences(
-    totals: np.ndarray,
-    others: np.ndarray,
-    own: float,
-    low: float,
-    high: float,
-    gap: float,
-    gappy: bool,
-    squared: bool,
-) -> None:
-    """Add one column's part of the distance from one row to all others.
-
-    ``gap`` is the difference made by a missing category, and is negative for a numeric column.
-    A missing number is as far away as it can be.
-    """
-    scale = 1 / (high - low) if high - low > 1e-6 else 0.0
-    if gap >= 0:
-        for at in range(len(others)):
-            differs = 1.0 if others[at] != own else 0.0
-            totals[at] += gap if np.isnan(own) | np.isnan(others[at]) else differs
-    elif not gappy:
-        for at in range(len(others)):
-            difference = abs(others[at] - own) * scale
-            totals[at] += difference * difference if squared else difference
-    else:
-        for at in range(len(others)):
-            difference = numeric_difference(own, others[at], low, scale)
-            totals[at] += difference * difference if squared else difference
+def rescale(scaled: np.ndarray, values: np.ndarray, low: float, high: float) -> None:
+    span = high - low if high - low > 1e-6 else np.inf
+    for at in range(len(values)):
+        scaled[at] = (values[at] - low) / span
 
 
 @inline
-def numeric_difference(first: float, second: float, low: float, scale: float) -> float:
-    known = ((second if np.isnan(first) else first) - low) * scale
+def difference(first: float, second: float, gap: float) -> float:
+    """Between two scaled cells. A missing number is as far away as it can be.
+
+    ``gap`` is the difference that a missing category makes, and is negative for a numeric column.
+    """
+    missing = np.isnan(first) | np.isnan(second)
+    if gap >= 0:
+        return gap if missing else 1.0 if first != second else 0.0
+    known = second if np.isnan(first) else first
     farthest = 1.0 if np.isnan(known) else max(known, 1 - known)
-    return farthest if np.isnan(first) | np.isnan(second) else abs(first - second) * scale
+    return farthest if missing else abs(first - second)
+
+
+@inline
+def add_differences(totals: np.ndarray, others: np.ndarray, own: float, gap: float, gappy: bool, squared: bool) -> None:
+    """Add one column's part of the distance from one row to others. Columns without gaps take a shorter way."""
+    if gappy:
+        for at in range(len(others)):
+            part = difference(own, others[at], gap)
+            totals[at] += part * part if squared else part
+    elif gap >= 0:
+        for at in range(len(others)):
+            totals[at] += 1.0 if others[at] != own else 0.0
+    else:
+        for at in range(len(others)):
+            part = abs(others[at] - own)
+            totals[at] += part * part if squared else part

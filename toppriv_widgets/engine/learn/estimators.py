@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ..errors import InputError, check_option
+from ..errors import InputError
 from ..table.column import Column
 from . import bayes
 from .c45 import C45
@@ -16,8 +16,8 @@ from .problem import Matrix, Problem
 
 
 class _Classifier(ClassifierMixin, BaseEstimator):
-    def __init__(self, class_weight: str | None = None) -> None:
-        self.class_weight = class_weight
+    def __init__(self, balanced: bool = False) -> None:
+        self.balanced = balanced
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -25,11 +25,10 @@ class _Classifier(ClassifierMixin, BaseEstimator):
         return tags
 
     def fit(self, X: Any, y: Any) -> Self:
-        check_option("class_weight", self.class_weight, (None, "balanced"))
         columns = columns_of(self, X, reset=True)
         classes, self.classes_ = classes_of(columns[0].codes, y)
         self._levels = [column.take(np.empty(0, int)) for column in columns]
-        self._learn(Problem(Matrix.of(columns), classes.codes.astype(np.uint32), classes.size, bool(self.class_weight)))
+        self._learn(Problem(Matrix.of(columns), classes.codes.astype(np.uint32), classes.size, bool(self.balanced)))
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -61,7 +60,7 @@ def _cells(new: Column, known: Column) -> np.ndarray:
 class C45Classifier(_Classifier):
     """A pruned C4.5 tree that predicts what Weka's J48 does with its defaults.
 
-    It takes missing cells, and a DataFrame's categories, as they are. ``class_weight="balanced"``
+    It takes missing cells, and a DataFrame's categories, as they are. ``balanced=True``
     gives each class the same total weight. After `fit`, ``n_nodes_`` and ``n_leaves_`` give its size.
     """
 
@@ -84,7 +83,7 @@ class C45Classifier(_Classifier):
 class NaiveBayesClassifier(_Classifier):
     """Naive Bayes for numbers and categories together, which predicts what Weka's does.
 
-    Missing cells are skipped. ``class_weight="balanced"`` makes the classes equally likely beforehand.
+    Missing cells are skipped. ``balanced=True`` makes the classes equally likely beforehand.
     """
 
     learner_name = "nb"

@@ -29,8 +29,8 @@ def classes_of(X: Any, y: Any) -> tuple[Column, np.ndarray]:
     declared = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
     values = pd.Categorical(y) if declared else column_or_1d(y, warn=True)
     check_consistent_length(X, values)
-    if pd.isna(values).any():
-        raise InputError("y has missing values (NaN). Drop those rows, or give them a class.")
+    if pd.isna(values).any() or (values.dtype.kind == "f" and np.isinf(values).any()):
+        raise InputError("y has missing values (NaN) or infinite ones. Drop those rows, or give them a class.")
     check_classification_targets(np.asarray(values))
     labels, codes = (np.asarray(values.categories), values.codes) if declared else np.unique_inverse(values)
     return Column.from_codes("y", "category", codes, pd.Index(labels)), labels

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..jit import kernel
-from .distance import add_differences, cells
+from .distance import add_differences, cells, rescale
 from .learner import Fold, Guesses, Learner
 
 NEIGHBOURS = 3  # the k that reproduces the thesis's baselines
@@ -25,13 +25,17 @@ def _vote(
     """Count, by class, the training rows that are no farther than the third nearest."""
     rows = train.shape[1]
     distances, nearest = np.empty(rows), np.empty(NEIGHBOURS)
+    scaled, own = train.copy(), np.empty(len(test))
     for place in range(test.shape[1]):
         if stop[0]:
             return
-        for column in range(len(test)):  # each test row widens the ranges
-            own = test[column, place]
-            lows[column] = own if own < lows[column] else lows[column]
-            highs[column] = own if own > highs[column] else highs[column]
+        for column in range(len(test)):
+            value = own[column] = test[column, place]
+            if gaps[column] < 0:
+                if place == 0 or value < lows[column] or value > highs[column]:  # a test row widens the range
+                    lows[column], highs[column] = np.fmin(lows[column], value), np.fmax(highs[column], value)
+                    rescale(scaled[column], train[column], lows[column], highs[column])
+                rescale(own[column:], test[column, place : place + 1], lows[column], highs[column])
         for rank in range(NEIGHBOURS):
             nearest[rank] = np.inf
         for start in range(0, rows, _BLOCK):
@@ -39,22 +43,13 @@ def _vote(
             for at in range(len(block)):
                 block[at] = 0.0
             for column in range(len(test)):
-                others = train[column, start : start + _BLOCK]
-                add_differences(
-                    block,
-                    others,
-                    test[column, place],
-                    lows[column],
-                    highs[column],
-                    gaps[column],
-                    gappy[column],
-                    True,
-                )
+                others = scaled[column, start : start + _BLOCK]
+                add_differences(block, others, own[column], gaps[column], gappy[column], True)
             for distance in block:
                 if distance < nearest[NEIGHBOURS - 1]:
                     for rank in range(NEIGHBOURS):
                         nearest[rank], distance = min(nearest[rank], distance), max(nearest[rank], distance)
-        limit = nearest[NEIGHBOURS - 1] * (1 + 1e-12)
+        limit = nearest[NEIGHBOURS - 1]
         for at in range(rows):
             if distances[at] <= limit:
                 votes[place, labels[at]] += 1

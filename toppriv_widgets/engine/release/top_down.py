@@ -166,7 +166,7 @@ class _Search:
         def hierarchy(column: Column) -> Hierarchy | None:
             needs_one = not column.is_numeric and column.distinct > 0
             return job.hierarchies.get(column.name) or (
-                build_hierarchy(column, job.classes if task else None) if needs_one else None
+                build_hierarchy(column, job.classes if task else None, least=promise.k) if needs_one else None
             )
 
         self.tree = Specialisation([axis_for(job[name], hierarchy(job[name])) for name in job.quasi], job.rows)

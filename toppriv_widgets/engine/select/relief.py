@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..jit import kernel
-from ..learn.distance import add_differences, cells, numeric_difference
+from ..learn.distance import add_differences, cells, difference
 from ..learn.problem import Matrix
 from ..parallel import run_all
 from ..table.column import Column
@@ -39,7 +39,7 @@ def _weigh(
                     block[at] = 0.0
                 for column in range(columns):
                     others = values[column, start : start + len(block)]
-                    add_differences(block, others, values[column, row], 0.0, 1.0, gaps[column], gappy[column], False)
+                    add_differences(block, others, values[column, row], gaps[column], gappy[column], False)
                 for at in range(len(block)):
                     if block[at] < limit and start + at != row:
                         slot = filled if filled < NEIGHBOURS else farthest
@@ -53,13 +53,9 @@ def _weigh(
                 -1.0 if label == own else (bounds[label + 1] - bounds[label]) / (count - bounds[own + 1] + bounds[own])
             )
             for column in range(columns if filled else 0):
-                first, total = values[column, row], 0.0
+                total = 0.0
                 for other in found[:filled]:
-                    second = values[column, other]
-                    if gaps[column] < 0:
-                        total += numeric_difference(first, second, 0.0, 1.0)
-                    else:
-                        total += gaps[column] if np.isnan(first + second) else 1.0 * (first != second)
+                    total += difference(values[column, row], values[column, other], gaps[column])
                 weights[column] += share * total / filled
 
 

@@ -17,10 +17,11 @@ from .patterns import match
 STYLES = ("auto", "intervals", "prefix", "groups")
 
 
-def build_hierarchy(column: Column, target: Column | None = None, style: str = "auto") -> Hierarchy:
+def build_hierarchy(column: Column, target: Column | None = None, style: str = "auto", least: int = 1) -> Hierarchy:
     """Numbers and dates nest in round intervals, codes lose their last characters, and categories pair up.
 
-    Categories that go with the same classes of ``target`` are grouped first.
+    Categories that go with the same classes of ``target`` are grouped first, into groups
+    of ``least`` rows or more where that can be done.
     """
     check_option("style", style, STYLES)
     column = column.trimmed()
@@ -38,7 +39,7 @@ def build_hierarchy(column: Column, target: Column | None = None, style: str = "
     if style == "intervals":
         levels = list(_calendar(column) if column.kind == "date" else _intervals(column))
     else:
-        levels = list(_prefixes(column) if style == "prefix" else _groups(column, target))
+        levels = list(_prefixes(column) if style == "prefix" else _groups(column, target, least))
     useful, count = [], column.size + 1
     for labels in levels:
         if 1 < len(set(labels)) < count:
@@ -74,8 +75,8 @@ def _calendar(column: Column) -> Iterator[list[str]]:
     for length in (1, 3, 12, 60, 120):
         starts = months // length * length
         yield _labels(
-            *(edge.astype("datetime64[M]").astype("datetime64[D]").astype(float) for edge in (starts, starts + length)),
             "date",
+            *(edge.astype("datetime64[M]").astype("datetime64[D]").astype(float) for edge in (starts, starts + length)),
         )
 
 
@@ -84,7 +85,7 @@ def _prefixes(column: Column) -> Iterator[list[str]]:
         yield [f"{label[:length]}*" for label in column.levels]
 
 
-def _groups(column: Column, target: Column | None) -> Iterator[list[str]]:
+def _groups(column: Column, target: Column | None, least: int) -> Iterator[list[str]]:
     """Halve the categories again and again, then read the levels from the bottom up."""
     counts = column.counts[:-1, None].astype(float)
     if target is not None and len(target.codes) == len(column.codes):
@@ -93,7 +94,7 @@ def _groups(column: Column, target: Column | None) -> Iterator[list[str]]:
     key = rates[:, counts.sum(axis=0).argmax()] if counts.shape[1] > 1 else -counts[:, 0]
     groups, levels = [np.arange(column.size) if column.ordered else np.argsort(key, kind="stable")], list[list[str]]()
     while any(len(group) > 2 for group in groups) and len(levels) < 6:
-        groups = [half for group in groups for half in _halves(group, counts)]
+        groups = [half for group in groups for half in _halves(group, counts, least)]
         labels = pd.Series("", range(column.size), object)
         for group in groups:
             labels[group] = listed(column.levels[np.sort(group)]) if len(group) > 1 else column.levels[group[0]]
@@ -101,11 +102,12 @@ def _groups(column: Column, target: Column | None) -> Iterator[list[str]]:
     return reversed(levels)
 
 
-def _halves(group: np.ndarray, counts: np.ndarray) -> list[np.ndarray]:
+def _halves(group: np.ndarray, counts: np.ndarray, least: int) -> list[np.ndarray]:
     if len(group) < 2:
         return [group]
     left = counts[group].cumsum(axis=0)
     left, right = left[:-1], left[-1] - left[:-1]
     imbalance = np.abs(left.sum(axis=1) - right.sum(axis=1))
-    cut = np.lexsort((imbalance, (disorder(left) + disorder(right)).round(6)))[0] + 1
+    too_small = np.minimum(left.sum(axis=1), right.sum(axis=1)) < least
+    cut = np.lexsort((imbalance, (disorder(left) + disorder(right)).round(6), too_small))[0] + 1
     return [group[:cut], group[cut:]]

@@ -74,7 +74,7 @@ def as_text(values: pd.Index) -> pd.Index:
 
 
 def cell_text(value: object) -> str:
-    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(value) < 2**63:
+    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(float(value)) < 2**63:
         return str(int(value))
     return str(value).removesuffix(" 00:00:00") if hasattr(value, "hour") else str(value)
 
@@ -93,4 +93,5 @@ def as_numbers(column: Column, numbers: np.ndarray, integers: pd.Index | None = 
 def as_dates(column: Column, moments: pd.Index) -> Column:
     """Give each level its date. Times with a zone become UTC."""
     plain = pd.DatetimeIndex(pd.to_datetime(moments, utc=True)).tz_localize(None).as_unit("us")
-    return column.recoded(*pd.factorize(plain, sort=True), "date")
+    codes, levels = pd.factorize(plain, sort=True)
+    return column.recoded(codes, levels, "date")

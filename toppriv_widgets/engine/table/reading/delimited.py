@@ -3,11 +3,11 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
 import chardet
-import clevercsv
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -19,7 +19,7 @@ from . import layout, limits
 from .cells import Cells
 from .options import ReadOptions
 
-_SEPARATORS = [",", ";", "\t", "|"]
+_SEPARATORS = ["\t", ";", "|", ","]  # on a tie, the one least likely inside a cell
 
 
 def decode(data: bytes, name: str, encoding: str | None) -> str:
@@ -35,7 +35,7 @@ def read(data: bytes, name: str, options: ReadOptions) -> Cells:
     text = decode(data, name, options.encoding).removeprefix("\ufeff").replace("\0", "")
     if len(text) > limits.ROWS:
         limits.check_shape((text.count("\n") or text.count("\r")) - layout.SAMPLE, 1)
-    first_lines = list(islice(_lines(text), 4 * layout.SAMPLE))
+    first_lines = list(islice(_lines(text), layout.SAMPLE))
     separator = options.separator or _detect_separator(first_lines)
     limits.check_shape(0, max((line.count(separator) for line in first_lines[:50] if '"' not in line), default=0))
 
@@ -65,16 +65,17 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _detect_separator(lines: list[str]) -> str:
-    # The last lines are the likeliest to be data, and not a title.
-    sample = "".join(line[:5000].rstrip("\r\n") + "\n" for line in lines[:60] if line.strip())
-    dialect = clevercsv.Detector().detect(sample[-30_000:], delimiters=_SEPARATORS) if sample else None
-    found = dialect.delimiter if dialect else ""
-    named = [
-        mark for mark in _SEPARATORS if sum(mark in line for line in lines) >= sum(map(bool, map(str.strip, lines))) / 2
-    ]
-    if found in named and lines and (found in lines[0] or not any(mark in lines[0] for mark in named)):
-        return found
-    return max(named, key=lambda mark: lines[0].count(mark) if lines else 0, default=",")
+    """The one that gives the most rows the same width. General sniffers are misled by titles and decimal commas."""
+
+    def agreement(separator: str) -> int:
+        try:
+            widths = Counter(len(row) for row in csv.reader(lines, delimiter=separator) if len(row) > 1)
+        except csv.Error:
+            return 0
+        return max(widths.values(), default=0)
+
+    best = max(_SEPARATORS, key=agreement)
+    return best if 8 * agreement(best) > len(lines) else ","
 
 
 def _records(text: str, separator: str, first_line: int) -> Iterator[tuple[int, list[str]]]:

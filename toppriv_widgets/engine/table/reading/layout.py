@@ -54,6 +54,11 @@ def _words_over_figures(row: Row, figures: set[int]) -> int:
     return sum(cell.casefold() not in NOT_A_NUMBER for cell in cells)
 
 
+def _is_heading(row: Row, below: Sequence[Row], width: int) -> bool:
+    figures = _figure_columns(below)
+    return len(_filled(row)) >= width and 0 < len(figures) == _words_over_figures(row, figures)
+
+
 def _find_header(rows: Sequence[Row]) -> int:
     widths = sorted(width for row in rows if (width := len(_filled(row))))
     usual = widths[len(widths) * 3 // 4]
@@ -61,11 +66,12 @@ def _find_header(rows: Sequence[Row]) -> int:
         cells = [row[place].strip() for place in _filled(row)]
         if len(cells) <= usual / 2 and not (len(cells) == 1 and _filled(row) == [1] and len(row) == usual):
             continue
-        below = rows[at + 1] if at + 1 < len(rows) else []
         if len(set(cells)) < usual and at + 2 < len(rows):
-            if len(cells) < usual and not _filled(below):
+            if len(cells) < usual and not _filled(rows[at + 1]):
                 continue  # a title, set off by a blank line
-            if len(_filled(below)) >= usual and _words_over_figures(below, _figure_columns(rows[at + 2 :])):
+            if any(
+                _is_heading(rows[later], rows[later + 1 :], usual) for later in range(at + 1, min(at + 12, len(rows)))
+            ):
                 continue  # names of groups of columns, or details of the export
         return at
     return 0

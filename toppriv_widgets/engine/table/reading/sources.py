@@ -6,7 +6,7 @@ import io
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -25,7 +25,7 @@ class Upload:
     data: bytes
 
 
-Source = str | os.PathLike[str] | pd.DataFrame | Upload
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Upload
 
 # Each reader's module is imported when it is first needed.
 _READERS = {

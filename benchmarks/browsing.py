@@ -44,7 +44,7 @@ def adult() -> None:
         lab.page.wait_for_timeout(5000)
         for k in (15, 20, 30):
             began = time.perf_counter()
-            until(f"k moved to {k}, to the new guarantee", lambda: lab.field("Smallest group, k").press("ArrowRight"), lab.part("guarantee"), f"at least {k}")
+            until(f"k moved to {k}, to the new guarantee", lambda: lab.field("Smallest group, k").press("ArrowRight"), cell, f"at least {k}")
             lab.page.wait_for_function("() => !document.querySelector('.tp-stale')")
             print(f"    and to the held-out accuracy: {time.perf_counter() - began:.2f} s")
             lab.page.wait_for_timeout(1000)

@@ -56,6 +56,7 @@ class Server:
         self.env = os.environ | {
             "JUPYTERLAB_SETTINGS_DIR": str(folder / "settings"),
             "JUPYTERLAB_WORKSPACES_DIR": str(folder / "workspaces"),
+            "TOPPRIV_HOME": str(folder / "home"),
         }
 
     def request(self, path, method="GET"):

@@ -173,3 +173,18 @@ def test_bins_and_hierarchies_by_mouse(lab):
     lab.until("('used car', 'car', '*') in study.hierarchies['purpose'].lines")
     lab.button("Undo").click()
     lab.until("('used car', '*') in study.hierarchies['purpose'].lines")
+
+
+def test_a_private_release(lab):
+    lab.run("study = tp.demo('german', population='applicants')\ntp.explore(study)")
+    lab.step("Protect")
+    lab.field("Make up rows, privately", exact=False).check()
+    expect(lab.part("draw")).to_contain_text("can rise to 73%")
+    expect(lab.part("budget")).to_contain_text("5 of 5")
+    lab.button("Draw the release, and spend ε = 1").click()
+    expect(lab.part("guarantee")).to_contain_text("not real people")
+    expect(lab.part("budget")).to_contain_text("4 of 5")
+    lab.step("Export")
+    lab.button("Save release").click()
+    expect(lab.part("saved")).to_be_visible()
+    assert lab.python("len(study.ledger.history())") == "1"

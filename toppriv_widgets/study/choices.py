@@ -14,6 +14,8 @@ from ..engine.errors import InputError, check_integer, check_number, check_optio
 from ..engine.learn.classifiers import METRICS, as_classifiers
 from ..engine.release.job import Method
 from ..engine.release.mondrian import Mondrian
+from ..engine.release.private.domains import as_domains, checked_domain
+from ..engine.release.private.ledger import Ledger
 from ..engine.select.ranking import SCALES, as_weights, check_factors
 from ..engine.table.classes import as_classes
 from ..engine.table.hierarchy import Hierarchy
@@ -117,6 +119,20 @@ def _hierarchy(choices: "Choices", column: str, given: Any) -> Hierarchy:
     return given
 
 
+def _domain(choices: "Choices", column: str, domain: Any) -> Any:
+    domain = domain if isinstance(domain, tuple | Hierarchy | str | Mapping) or not np.iterable(domain) else list(domain)
+    checked_domain(choices.typed[column], domain)
+    return domain
+
+
+def _domains(choices: "Choices", name: str, value: Any) -> Settled:
+    return _by_column(_domain)(choices, name, as_domains(value))
+
+
+def _population(_: "Choices", __: str, value: Any) -> str | None:
+    return value if value in (None, "") else Ledger(value).population
+
+
 def _alpha(_: "Choices", __: str, value: Any) -> float:
     check_number("alpha, the highest PBI allowed,", value, -1)
     return float(value)
@@ -160,6 +176,8 @@ class Choices(traitlets.HasTraits):
     method = Choice(Mondrian(), _method)
     keep_sensitive = Choice(False, _one_of(False, True))
     hierarchies = Choice(_NONE, _by_column(_hierarchy))
+    domains = Choice(_NONE, _domains)
+    population = Choice("", _population)
 
     def __init__(self) -> None:
         self._lock = RLock()

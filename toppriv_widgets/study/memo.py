@@ -1,6 +1,7 @@
 """Results kept under the choices that they depend on, so that a change drops only what it affects."""
 
 import dataclasses
+import math
 import threading
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -10,6 +11,8 @@ from cachetools import LRUCache
 from ..engine.progress import current
 
 T = TypeVar("T")
+
+DRAWN = "drawn"  # releases that hold noise. They are never dropped, since drawing again would tell more
 
 
 class _Identity:
@@ -50,8 +53,7 @@ class Recipe(NamedTuple, Generic[T]):
 class Memo:
     """Keeps the last few results of each name. Two threads that want the same one compute it once."""
 
-    def __init__(self, size: int = 3) -> None:
-        self._size = size
+    def __init__(self) -> None:
         self._results: dict[str, LRUCache[Hashable, Any]] = {}
         self._running: set[Hashable] = set()
         self._changed = threading.Condition()
@@ -62,11 +64,11 @@ class Memo:
 
     def peek(self, recipe: Recipe[T]) -> T | None:
         with self._changed:
-            return self._results.get(recipe.name, {}).get(recipe.key)
+            return next((kept[recipe.key] for kept in self._results.values() if recipe.key in kept), None)
 
     def _get(self, name: str, key: Hashable, compute: Callable[[], T]) -> T:
         with self._changed:
-            results = self._results.setdefault(name, LRUCache(self._size))
+            results = self._results.setdefault(name, LRUCache(math.inf if name == DRAWN else 3))
             while key in self._running:
                 current().check()
                 self._changed.wait(0.05)

@@ -1,5 +1,6 @@
 """Which result depends on which choices. Each is a recipe: Python waits for it, and widgets do not."""
 
+import hashlib
 from functools import cached_property
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
@@ -9,15 +10,17 @@ import pandas as pd
 from ..engine.errors import InputError
 from ..engine.learn.classifiers import as_classifiers
 from ..engine.release.job import Job, Method
+from ..engine.release.private.ledger import Ledger
 from ..engine.release.release import Release
 from ..engine.select.ranking import allowed, rank_subsets
 from ..engine.select.request import Request, Subset
 from ..engine.table import exposure
+from ..engine.table.reading.sources import FRAME
 from ..engine.table.roles import with_role
 from ..engine.table.row_filter import filtered
 from ..engine.table.table import Table
 from ..engine.table.task import Task
-from .memo import Memo, Recipe
+from .memo import DRAWN, Memo, Recipe
 
 # These load the compiler, which takes a moment that the first paint cannot spare.
 if TYPE_CHECKING:
@@ -195,13 +198,29 @@ class Results:
         ranking = choices.weights, choices.alpha, choices.factors, choices.scale
         return self._recipe("stability", (self._search, ranking, rounds), resample)
 
+    @cached_property
+    def ledger(self) -> Ledger | None:
+        """Unless the user names them, people are known by their file's name, or by their table's columns."""
+        choices, file = self.choices, self.choices.typed.name
+        if choices.population is None:
+            return None
+        columns = hashlib.sha256(repr(sorted(choices.roles)).encode()).hexdigest()[:8]
+        return Ledger(choices.population or (f"table {columns}" if file == FRAME else file.split(".")[0] or file))
+
+    def offered(self, method: Method) -> Subset | None:
+        """A private method gets every column: a subset chosen on the same rows would leak."""
+        return self.task.get().features if method.private else None
+
     def job(self, subset: Subset, keep_sensitive: bool | None = None) -> Recipe[Job]:
-        keep = self.choices.keep_sensitive if keep_sensitive is None else keep_sensitive
-        settings = self.with_required(subset), keep, self.choices.hierarchies
-        return self._recipe("job", (self.task.key, settings), lambda: Job(self.task.get(), *settings))
+        choices = self.choices
+        keep = choices.keep_sensitive if keep_sensitive is None else keep_sensitive
+        settings = self.with_required(subset), keep, choices.hierarchies, choices.required, choices.domains
+        key = self.task.key, settings, choices.population
+        return self._recipe("job", key, lambda: Job(self.task.get(), *settings, self.ledger))
 
     def release(self, method: Method, job: Recipe[Job]) -> Recipe[Release]:
-        return self._recipe("release", (job.key, method), lambda: method.apply(job.get()))
+        recipe = self._recipe(DRAWN if method.random else "release", (job.key, method), lambda: method.apply(job.get()))
+        return recipe._replace(name="release")
 
     @property
     def _learning(self) -> tuple[Any, str, int]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..engine.errors import InputError, check_integer, check_number
 from ..engine.release.job import Job, Method
+from ..engine.release.private.ledger import Ledger
 from ..engine.release.release import Release
 from ..engine.select.ranking import allowed
 from ..engine.select.request import Subset
@@ -42,8 +43,8 @@ class Study(Tagging):
         whose commonest class holds over 80% of the rows, and otherwise accuracy.
 
     Each of these can be assigned later, as can ``weights``, ``alpha``, ``bins``, ``qi_weights``,
-    ``factors``, ``scale``, ``shortlist``, ``method``, ``keep_sensitive`` and ``hierarchies``. Those, and
-    the options of `read_table`, may be passed here too.
+    ``factors``, ``scale``, ``shortlist``, ``method``, ``keep_sensitive``, ``hierarchies``,
+    ``domains`` and ``population``. Those, and the options of `read_table`, may be passed here too.
     """
 
     def __init__(
@@ -160,8 +161,14 @@ class Study(Tagging):
         target = results.task.get().classes[self.target] if self.target else None
         return build_hierarchy(results.table.get()[self.typed.in_order([column], "hierarchy")[0]], target, style)
 
-    def _job(self, results: Results, attributes: Any, keep_sensitive: bool | None) -> Recipe[Job]:
-        return results.job(self._subset(results, attributes, "attributes"), keep_sensitive)
+    def _job(self, results: Results, method: Method, attributes: Any, keep_sensitive: bool | None) -> Recipe[Job]:
+        columns = results.offered(method) if attributes is None else attributes
+        return results.job(self._subset(results, columns, "attributes"), keep_sensitive)
+
+    @property
+    def ledger(self) -> Ledger | None:
+        """The privacy budget of ``population``. That is None for public data, which has no budget."""
+        return self.results().ledger
 
     def _method(self, method: Method | None) -> Method:
         return self.method if method is None else type(self).method._validate(self, method)
@@ -172,17 +179,19 @@ class Study(Tagging):
         """Protect the selected columns, or ``attributes``, with the target.
 
         Sensitive columns are withheld unless ``keep_sensitive``. The method and that choice
-        default to the study's own, which the Protect step sets.
+        default to the study's own, which the Protect step sets. A private method is offered every
+        column, and charges the ledger once: asking again gives the same release.
         """
-        return self._wait(
-            lambda results: results.release(self._method(method), self._job(results, attributes, keep_sensitive))
-        )
+        chosen = self._method(method)
+        return self._wait(lambda results: results.release(chosen, self._job(results, chosen, attributes, keep_sensitive)))
 
     def accuracy_curve(self, method: Method | None = None, attributes: Any = None) -> pd.DataFrame:
-        """Held-out accuracy as the method's k is raised, with the selected columns and with all."""
-        return self._wait(
-            lambda results: results.curve(self._method(method), self._job(results, attributes, None))
-        ).copy()
+        """Held-out accuracy as the method's k or ε changes, with the selected columns and with all.
+
+        It spends no budget, so a setting chosen from it is outside any ε guarantee.
+        """
+        chosen = self._method(method)
+        return self._wait(lambda results: results.curve(chosen, self._job(results, chosen, attributes, None))).copy()
 
     def gain_ratio_pipeline(self, ks: Sequence[int] = (2, 3, 4), threshold: float | None = None) -> pd.DataFrame:
         """Priyadarsini's comparison: naive Bayes and k-means, before and after selection and k-anonymity."""

@@ -41,7 +41,7 @@ class Tagging(Choices):
                 name: before.roles.get(name) or default_role(table, name, self._rest) for name in table.columns
             }
             # Cuts, groups and hierarchies describe values, and may not suit the new ones.
-            for name in ("qi_weights", "bins", "hierarchies"):
+            for name in ("qi_weights", "bins", "hierarchies", "domains"):
                 setattr(self, name, {})
                 for column, value in getattr(before, name).items():
                     try:

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+NOT_DRAWN = "Nothing has been drawn with these settings. Draw the release in Protect when you are ready."
+
 
 def status(job: Job[Any] | None) -> State | None:
     """What to show in a result's place, or beside it, until it is done."""
@@ -52,7 +54,7 @@ def chart(build: Callable[[Any], Any]) -> State:
 class Live:
     def __init__(self, study: Study) -> None:
         self.results, self.want = study.results(), study.jobs.want
-        self.choices = self.results.choices
+        self.choices, self._jobs = self.results.choices, study.jobs
 
     @cached_property
     def lacking(self) -> State | None:
@@ -81,21 +83,31 @@ class Live:
         if self.lacking or self.results.pinned:
             return (None, self.lacking) if self.lacking else (self.results.pinned, None)
         assert self.search
-        subsets = self.search.result if finished else self.search.value
+        waiting = status(self.search)  # read first: the job may finish at any moment
+        subsets = None if waiting and finished else self.search.value
         if subsets is None:
-            return None, status(self.search)
+            return None, waiting
         try:
             return self.results.winner(subsets), None
         except InputError as error:
             return None, blocked(str(error))
 
     def release_job(self) -> tuple[Recipe[ReleaseJob] | None, State | None]:
-        subset, why_not = self.choice()
-        return (subset and self.results.job(subset)) or None, why_not
+        offered = None if self.lacking else self.results.offered(self.choices.method)
+        subset, why_not = (offered, None) if offered else self.choice()
+        return self.results.job(subset) if subset else None, why_not
+
+    def if_asked(self, recipe: Recipe[T]) -> Job[T] | None:
+        """The job for a recipe that draws noise: only the user may start one."""
+        job = self._jobs.find(recipe.name)
+        known = (job and job.recipe.key == recipe.key) or self.results.memo.peek(recipe) is not None
+        return self.want(recipe) if known else None
 
     def release(self) -> tuple[Release | None, State | None]:
         recipe, why_not = self.release_job()
         if recipe is None:
             return None, why_not
-        job = self.want(self.results.release(self.choices.method, recipe))
-        return job.result, status(job)
+        method = self.choices.method
+        job = (self.if_asked if method.random else self.want)(self.results.release(method, recipe))
+        waiting = status(job) if job else blocked(NOT_DRAWN)
+        return job.result if job and not waiting else None, waiting

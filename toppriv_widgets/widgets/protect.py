@@ -3,11 +3,16 @@
 from dataclasses import fields, replace
 from typing import Any
 
+import pandas as pd
+
 from ..engine.guarantees import group_sizes, groups_of
 from ..engine.release.job import Method
 from ..engine.release.methods import METHODS
+from ..engine.release.perturb import ERRORS
+from ..engine.release.private.method import in_words
 from ..engine.release.release import Release
 from ..engine.table.roles import with_role
+from ..study.jobs import Job
 from .live import Live, chart, status
 from .view import State, View, action
 
@@ -16,11 +21,15 @@ PREVIEW = 8
 
 def controls(method: Method) -> list[State]:
     offered = [option for option in fields(method) if option.metadata]
-    return [{"name": option.name, "value": getattr(method, option.name), **option.metadata} for option in offered]
+    return [
+        {"name": option.name, "value": getattr(method, option.name), **option.metadata}
+        | {"options": list(option.metadata.get("options", {}).items())}
+        for option in offered
+    ]
 
 
-def preview(release: Release) -> State:
-    head = release.data.head(PREVIEW)
+def as_table(frame: pd.DataFrame, rows: int) -> State:
+    head = frame.head(rows)
     return {"columns": list(head), "rows": head.astype("str").fillna("").to_numpy().tolist()}
 
 
@@ -38,7 +47,7 @@ class ProtectPanel(View):
             "method": type(method).__name__,
             "controls": controls(method),
             "sensitive": () if live.lacking else live.results.task.get().sensitive,
-            "withheld": with_role(live.choices.roles, "sensitive"),
+            "withheld": () if method.private else with_role(live.choices.roles, "sensitive"),
             "keepSensitive": live.choices.keep_sensitive,
             "status": waiting,
             "release": release and self.kept("release", release, lambda: _described(release)),
@@ -48,7 +57,10 @@ class ProtectPanel(View):
             "curveStatus": None,
         }
         recipe, _ = live.release_job()
-        if recipe and release:
+        state["draw"] = _draw(live) if method.random and recipe else None
+        if recipe and method.random:
+            state |= self._curve(live, live.if_asked(live.results.curve(method, recipe)))
+        elif recipe and release:
             held_out = live.want(live.results.holdout(method, recipe))
             if outcome := held_out.result:
                 state["accuracy"] = {
@@ -59,20 +71,20 @@ class ProtectPanel(View):
                 }
             state["accuracyProblem"] = held_out.error and str(held_out.error)
             if held_out.status != "running" or self.study.jobs.find("curve"):
-                state |= self._curve(live, recipe)
+                state |= self._curve(live, live.want(live.results.curve(method, recipe)))
         return state
 
-    def _curve(self, live: Live, recipe: Any) -> State:
+    def _curve(self, live: Live, job: Job[pd.DataFrame] | None) -> State:
         method = live.choices.method
-        job, now = live.want(live.results.curve(method, recipe)), getattr(method, method.dial)
-        curve = job.value
+        curve, now = job.value if job else None, getattr(method, method.dial)
+        dial = method.dial.replace("epsilon", "ε")
         if curve is None or curve.empty:
             return {"curveStatus": status(job)}
         measure = curve.attrs["metric"].replace("_", " ")
         drawn = self.kept(
             "curve",
             (curve, now),
-            lambda: chart(lambda charts: charts.protection.accuracy_curve(curve, method.dial, now, measure)),
+            lambda: chart(lambda charts: charts.protection.accuracy_curve(curve, dial, now, measure)),
         )
         return {"curve": drawn, "curveStatus": status(job)}
 
@@ -81,6 +93,7 @@ class ProtectPanel(View):
         """Settings that both methods have carry over."""
         kind, old = METHODS[method], self.study.method
         shared = {option.name for option in fields(kind)}
+        self.study.keep_sensitive &= not kind.private
         self.study.method = kind(**{name: value for name, value in old.settings().items() if name in shared})
 
     @action
@@ -94,8 +107,36 @@ class ProtectPanel(View):
         self.change(**getattr(job and job.error, "answers", {}).get(answer, {}))
 
     @action
+    def draw(self, trial: bool) -> None:
+        """Draw the release, or the trial curve, which spends no budget and cannot be exported."""
+        live = Live(self.study)
+        if recipe := live.release_job()[0]:
+            make: Any = live.results.curve if trial else live.results.release
+            live.want(make(live.choices.method, recipe), afresh=True)
+
+    @action
+    def set_budget(self, population: str | None = None, cap: float | None = None) -> None:
+        if population is not None:
+            self.study.population = population
+        if cap is not None and (ledger := self.study.ledger):
+            ledger.set_cap(cap)
+
+    @action
     def keep(self, sensitive: bool) -> None:
         self.study.keep_sensitive = sensitive
+
+
+def _draw(live: Live) -> State:
+    method, ledger = live.choices.method, live.results.ledger
+    epsilon = getattr(method, "epsilon", None) if method.private else None
+    budget = epsilon and ledger and {"population": ledger.population, **ledger.balance()._asdict()}
+    return {"epsilon": epsilon, "meaning": epsilon and in_words(epsilon), "budget": budget}
+
+
+def _workings(title: str, frame: pd.DataFrame) -> State:
+    if title == ERRORS:
+        return {"title": title, "chart": chart(lambda charts: charts.protection.boosting_errors(frame))}
+    return {"title": title, "table": as_table(frame.map(lambda cell: f"{cell:,.4g}" if isinstance(cell, float) else cell), 200)}
 
 
 def _described(release: Release) -> State:
@@ -107,9 +148,11 @@ def _described(release: Release) -> State:
         "l": guarantee.l,
         "rows": release.rows,
         "suppressed": guarantee.suppressed,
-        "preview": preview(release),
-        "coarseness": [(name, coarseness[name]) for name in release.recoding.regions],
+        "preview": as_table(release.data, PREVIEW),
+        "coarseness": [(name, coarseness[name]) for name in release.recoding.regions if name in release.attributes],
         "groups": None,
+        "synthetic": release.origin is None,
+        "workings": [_workings(*item) for item in release.details.items()] if release.method.random else [],
     }
     if guarantee.promise and guarantee.promise.quasi and guarantee.achieved:
         sizes = group_sizes(groups_of(release.data, guarantee.promise.quasi))

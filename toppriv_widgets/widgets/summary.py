@@ -53,7 +53,7 @@ def strip(live: Live, protected: bool) -> list[State]:
         if found := live.want(live.results.evaluation(subset, "summary")).result:
             _scores(live, found, task, attack)
     if protected and not live.lacking:
-        _protection(live, task, guarantee)
+        _protection(live, task, columns, guarantee)
     return [task, attack, columns, guarantee]
 
 
@@ -71,7 +71,7 @@ def _scores(live: Live, found: "Evaluation", task: State, attack: State) -> None
         attack |= {"value": f"{found.attack:.1%}", "note": f"{attacker.guessing:.1%} by guessing"}
 
 
-def _protection(live: Live, task: State, guarantee: State) -> None:
+def _protection(live: Live, task: State, columns: State, guarantee: State) -> None:
     release, waiting = live.release()
     recipe, _ = live.release_job()
     if release is None or recipe is None:
@@ -85,5 +85,7 @@ def _protection(live: Live, task: State, guarantee: State) -> None:
         "value": release.guarantee.name,
         "note": f"{left_out:,} rows left out" if left_out else release.guarantee.brief,
     }
-    if outcome := live.want(live.results.holdout(live.choices.method, recipe)).result:
+    if release.method.private:
+        columns |= {"value": f"{len(release.attributes)} of {len(release.job.attributes)}", "note": "Chosen by the private method"}
+    if not release.method.random and (outcome := live.want(live.results.holdout(release.method, recipe)).result):
         task["note"] = f"{outcome.score:.1%} once protected"

@@ -9,6 +9,7 @@ from ..engine.learn.classifiers import as_classifiers, title
 from ..engine.table.reading import Source
 from ..study import Study
 from .comparison import MethodComparison
+from .domains import DomainEditor
 from .export import ExportPanel
 from .hierarchy import HierarchyEditor
 from .live import Live
@@ -27,8 +28,7 @@ PANELS = (
     CandidateRanker,
     MethodComparison,
     ProtectPanel,
-    HierarchyEditor,
-    ExportPanel,
+    HierarchyEditor, DomainEditor, ExportPanel,
 )
 
 
@@ -80,6 +80,7 @@ class Workbench(Panel):
             "tiles": strip(live, self._reached >= STEPS.index("protect")),
             "lacking": live.lacking and live.lacking["text"],
             "chosen": subset and len(subset),
+            "editor": "domains" if choices.method.private else None if choices.method.random else "hierarchy",
             "reached": self._reached,
         }
 

@@ -36,3 +36,20 @@ export function Table<T>({ label, columns, rows }: { label: string; columns: Col
     </section>
   );
 }
+
+export interface Cells {
+  columns: string[];
+  rows: string[][];
+}
+
+/** A table of plain text, as Python's `as_table` sends it. */
+export function TextTable({ label, cells: { columns, rows } }: { label: string; cells: Cells }) {
+  const cell = (at: number) => (row: string[]) => (
+    <span class="tp-clip" title={row[at]}>
+      {row[at]}
+    </span>
+  );
+  return (
+    <Table label={label} rows={rows} columns={columns.map((title, at) => ({ title, cell: cell(at) }))} />
+  );
+}

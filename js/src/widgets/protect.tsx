@@ -4,8 +4,9 @@ import { Bar, Check, Fold, Menu, Slider } from "../lib/controls";
 import { counted, listed, margin, percent, whole } from "../lib/format";
 import { mount, useKernel } from "../lib/mount";
 import { type JobStatus, Status, useLatest } from "../lib/status";
-import { Table } from "../lib/table";
+import { type Cells, TextTable } from "../lib/table";
 import { Term } from "../lib/tooltip";
+import { type Draw, DrawControls, TrialCurve } from "../parts/draw";
 import { type Tile, Tiles } from "../parts/tiles";
 
 /** A setting of the method, as its Python field describes it. */
@@ -13,9 +14,9 @@ interface Control {
   name: string;
   label: string;
   help: string;
-  value: number | string | null;
+  value: number | string | boolean | null;
   steps?: (number | null)[];
-  options?: Record<string, string>;
+  options: [string | boolean, string][];
   unset?: string;
   percent?: boolean;
   expert?: boolean;
@@ -29,7 +30,9 @@ interface Release {
   l: number | null;
   rows: number;
   suppressed: number;
-  preview: { columns: string[]; rows: string[][] };
+  preview: Cells;
+  synthetic: boolean;
+  workings: { title: string; chart?: Spec; table?: Cells }[];
   coarseness: [string, number][];
   groups: { count: number; least: number; chart: Spec } | null;
 }
@@ -45,6 +48,7 @@ interface State {
   release: Release | null;
   accuracy: { perf: number; interval: [number, number]; guessing: number; measure: string } | null;
   accuracyProblem: string | null;
+  draw: Draw | null;
   curve: Spec | null;
   curveStatus: JobStatus | null;
 }
@@ -59,9 +63,18 @@ function Setting({ name, label, help, value, steps, options, unset = "", ...styl
   const { act } = useKernel();
   const change = (to: unknown) => act("change", { [name]: to });
   const show = (step: number | null) =>
-    step === null ? unset : style.percent ? `≤ ${step * 100}%` : String(step);
-  if (options)
-    return <Menu label={label} is={help} value={String(value)} options={options} onChange={change} />;
+    step === null ? unset : style.percent ? `≤ ${Number((step * 100).toFixed(1))}%` : String(step);
+  const pick = (key: string) => change(options.find(([option]) => String(option) === key)?.[0]);
+  if (options.length)
+    return (
+      <Menu
+        label={label}
+        is={help}
+        value={String(value)}
+        options={Object.fromEntries(options)}
+        onChange={pick}
+      />
+    );
   return (
     <Slider
       label={label}
@@ -74,7 +87,7 @@ function Setting({ name, label, help, value, steps, options, unset = "", ...styl
   );
 }
 
-function Settings({ methods, method, controls, sensitive, withheld, keepSensitive }: State) {
+function Settings({ methods, method, controls, sensitive, withheld, keepSensitive, draw, release }: State) {
   const { act } = useKernel();
   const group = useId();
   const usable = controls.filter((control) => sensitive.length || !control.needs_sensitive);
@@ -92,7 +105,7 @@ function Settings({ methods, method, controls, sensitive, withheld, keepSensitiv
       <h3>How should the rows be protected?</h3>
       <form class="tp-stack tp-options" aria-label="Method">
         {methods.map(({ name, title, summary }) => (
-          <label key={name} class="tp-option">
+          <label key={name} class="tp-option" title={summary}>
             <input
               type="radio"
               name={group}
@@ -101,7 +114,7 @@ function Settings({ methods, method, controls, sensitive, withheld, keepSensitiv
             />
             <span>
               <b>{title}</b>
-              <small>{summary}</small>
+              {name === method && <small>{summary}</small>}
             </span>
           </label>
         ))}
@@ -115,7 +128,8 @@ function Settings({ methods, method, controls, sensitive, withheld, keepSensitiv
           onChange={(sensitive) => act("keep", { sensitive })}
         />
       )}
-      <Fold title="More settings">{settings(true)}</Fold>
+      {usable.some((control) => control.expert) && <Fold title="More settings">{settings(true)}</Fold>}
+      {draw && <DrawControls draw={draw} done={!!release} />}
     </div>
   );
 }
@@ -160,16 +174,25 @@ function Outcome(state: State) {
   const release = useLatest(state.release, busy);
   const accuracy = useLatest(state.accuracy, !state.accuracyProblem);
   const curve = useLatest(state.curve, busy || !!state.curveStatus);
-  if (!release) return <Status of={state.status} />;
+  const trials = state.draw && <TrialCurve draw={state.draw} curve={curve} status={state.curveStatus} />;
+  if (!release)
+    return (
+      <div class="tp-stack">
+        <Status of={state.status} />
+        {trials}
+      </div>
+    );
   const shown = state.sensitive.filter((name) => release.preview.columns.includes(name));
   return (
     <div class={`tp-stack tp-outcome${busy ? " tp-stale" : ""}`}>
       <div class="tp-late">
         <Status of={state.status} />
       </div>
-      <div class={state.accuracy || state.accuracyProblem ? "" : "tp-stale"}>
-        <Tiles name="figures" tiles={figures(release, accuracy, state.accuracyProblem)} />
-      </div>
+      {!state.draw && (
+        <div class={state.accuracy || state.accuracyProblem ? "" : "tp-stale"}>
+          <Tiles name="figures" tiles={figures(release, accuracy, state.accuracyProblem)} />
+        </div>
+      )}
       <p data-test="guarantee">{release.holds}</p>
       <p class="tp-muted">
         {release.limits} {release.case && CASES[release.case]}
@@ -192,22 +215,22 @@ function Outcome(state: State) {
           </div>
         </div>
       )}
+      {trials}
+      {release.workings.map(({ title, chart, table }) => (
+        <div key={title} class="tp-stack tp-workings">
+          <h3>{title}</h3>
+          {chart && <Chart spec={chart} />}
+          {table && <TextTable label={title} cells={table} />}
+        </div>
+      ))}
       <h3>
-        The first rows <small>of {whole(release.rows)}, shuffled</small>
+        The first rows{" "}
+        <small>
+          of {whole(release.rows)}, {release.synthetic ? "all made up" : "shuffled"}
+        </small>
       </h3>
       <div data-test="preview">
-        <Table
-          label="The first rows"
-          rows={release.preview.rows}
-          columns={release.preview.columns.map((title, at) => ({
-            title,
-            cell: (row: string[]) => (
-              <span class="tp-clip" title={row[at]}>
-                {row[at]}
-              </span>
-            ),
-          }))}
-        />
+        <TextTable label="The first rows" cells={release.preview} />
       </div>
     </div>
   );

@@ -10,9 +10,14 @@ interface State {
   tiles: Tile[];
   lacking: string | null;
   chosen: number | null;
+  editor: keyof typeof EDITORS | null;
   reached: number;
 }
 
+const EDITORS = {
+  hierarchy: "Hierarchies: fix the labels that a column may get",
+  domains: "Public domains: say what anyone could know of each column",
+};
 const STEPS = ["tag", "choose", "protect", "export"];
 
 /** Another widget, drawn in place. */
@@ -47,7 +52,7 @@ function useStep(): [string, (step: string) => void] {
   return [step, go];
 }
 
-function Workbench({ panels, about, tiles, lacking, chosen, reached }: State) {
+function Workbench({ panels, about, tiles, lacking, chosen, editor, reached }: State) {
   const [step, go] = useStep();
   if (!about)
     return (
@@ -97,9 +102,11 @@ function Workbench({ panels, about, tiles, lacking, chosen, reached }: State) {
         {step === "protect" && (
           <>
             <Panel of={panels.protect} />
-            <Fold title="Hierarchies: fix the labels that a column may get">
-              <Panel of={panels.hierarchy} />
-            </Fold>
+            {editor && (
+              <Fold key={editor} title={EDITORS[editor]}>
+                <Panel of={panels[editor]} />
+              </Fold>
+            )}
           </>
         )}
         {step === "export" && <Panel of={panels.export} />}

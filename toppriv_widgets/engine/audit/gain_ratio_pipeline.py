@@ -60,6 +60,6 @@ def gain_ratio_pipeline(
             trial = Trial(Mondrian(k=k, score="size"), one, learning)
             release = trial.release
             inputs = as_inputs([release.columns[name] for name in release.attributes], release.recoding)
-            clustered = classes_to_clusters(inputs, job.task.classify(release.columns[job.task.target]))
+            clustered = classes_to_clusters(inputs, release.classes())
             rows.append((columns, one.attributes, k, trial.accuracy().score, clustered))
     return pd.DataFrame(rows, columns=["columns", "subset", "k", "naive_bayes", "k_means"])

@@ -51,6 +51,8 @@ def hold_out(job: Job, seed: int) -> Fold:
 
 
 def stacked(first: Column, second: Column) -> Column:
+    if first.is_numeric and not first.levels.equals(second.levels):
+        return Column.from_numbers(first.name, first.kind, np.concatenate([first.values(), second.values()]))
     return replace(first, codes=np.concatenate([first.codes, second.codes]))
 
 
@@ -112,7 +114,7 @@ class Trial:
         inputs = [stacked(release.columns[name], outside[name]) for name in release.attributes]
         if learning.classifier != "nb":  # it would count one label's several numbers as separate evidence
             inputs = as_inputs(inputs, release.recoding)
-        classes = stacked(task.classify(release.columns[task.target]), self.job.classes.take(self.fold.test))
+        classes = stacked(release.classes(), release.classes(task.table[task.target].take(self.fold.test)))
         return train_and_test(inputs, classes, release.rows, learning)
 
 

@@ -52,7 +52,7 @@ def _cells(new: Column, known: Column) -> np.ndarray:
     if new.size and known.size and new.kind != known.kind:
         raise InputError(f"Column “{new.name}” was a {known.kind} in fit, and is now a {new.kind}.")
     if known.is_numeric:
-        return np.append(new.numbers, np.nan)[new.codes]
+        return new.values()
     codes = np.append(known.levels.get_indexer(new.levels), -1)
     return np.where(codes < 0, known.size, codes)[new.codes]
 

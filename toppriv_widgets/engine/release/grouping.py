@@ -96,7 +96,7 @@ def finish(
     if broken := promise.broken(achieved):
         raise RuntimeError(f"The finished table fails its own check of {', '.join(broken)}. Please report this fault.")
     guarantee = _worded(job, promise, achieved, job.rows - len(order), personal_k is not None)
-    return Release(method, job, {name: columns[name] for name in job.released}, recoding, guarantee)
+    return Release(method, job, {name: columns[name] for name in job.released}, recoding, guarantee, origin=order)
 
 
 def _worded(job: Job, promise: Promise, achieved: Achieved, suppressed: int, personal: bool) -> Guarantee:

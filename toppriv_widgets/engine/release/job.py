@@ -13,6 +13,7 @@ from ..table.hierarchy import Hierarchy
 from ..table.task import Task
 
 if TYPE_CHECKING:
+    from .private.ledger import Ledger
     from .release import Release
 
 
@@ -22,6 +23,9 @@ class Job:
     attributes: tuple[str, ...]
     keep_sensitive: bool = False
     hierarchies: Mapping[str, Hierarchy] = field(default_factory=dict)
+    required: tuple[str, ...] = ()
+    domains: Mapping[str, Any] = field(default_factory=dict)
+    ledger: "Ledger | None" = None  # public tables have none
     trial_rows: np.ndarray | None = None  # set for a trial: it is made from these rows, and cannot be saved
 
     def on(self, rows: np.ndarray) -> "Job":
@@ -60,7 +64,8 @@ class Method(ABC):
     summary: ClassVar[str]
     dial: ClassVar[str] = "k"  # the setting that trades accuracy for privacy
     dial_values: ClassVar[tuple[float, ...]] = (2, 5, 10, 20, 50, 100, 200)
-    chooses_columns: ClassVar[bool] = False  # whether it is offered every column, and not the chosen subset
+    random: ClassVar[bool] = False  # it draws noise, so it runs only on request, and its release is kept
+    private: ClassVar[bool] = False  # it is differentially private, and so chooses its own columns
 
     @abstractmethod
     def apply(self, job: Job) -> "Release": ...

@@ -65,16 +65,32 @@ class Recoding:
             splits[split_of[parent, column]][1].append(entries[branch])
         return {"roots": roots, "splits": splits}
 
+    def with_column(self, name: str, parts: Sequence[Region]) -> "Recoding":
+        """One more column, divided at once into these parts. They become its regions from 1 on."""
+        places = np.arange(len(parts))
+        added = np.full_like(places, -1), np.full_like(places, len(self.regions)), places + 1, places
+        branches = Branches(*(np.append(old, new) for old, new in zip(self.branches, added, strict=True)))
+        return Recoding({**self.regions, name: [Region("*", True), *parts]}, branches)
+
+    def finest(self, name: str) -> np.ndarray:
+        """A column's regions that are not divided further, where each tree is of one column."""
+        own = np.flatnonzero(self.branches.column == list(self.regions).index(name))
+        return np.sort(self.branches.region[np.setdiff1d(own, self.branches.parent)]) if len(own) else np.zeros(1, int)
+
+    def only(self, names: Sequence[str]) -> "Recoding":
+        """Without the other columns, none of which may be divided."""
+        places = np.cumsum([name in names for name in self.regions]) - 1
+        return Recoding({name: self.regions[name] for name in names}, self.branches._replace(column=places[self.branches.column]))
+
     def described(self, name: str, kind: str) -> dict[str, Any]:
         return {"name": name, "kind": kind, "regions": [region.described() for region in self.regions[name]]}
 
     def apply(self, columns: Mapping[str, Column]) -> dict[str, Column]:
         """Recode the generalised ones among these raw columns, by the same code as the recipient does."""
-        if not self.regions:
-            return dict(columns)
-        raw = pd.DataFrame({name: columns[name].series() for name in self.regions})
-        described = [self.described(name, columns[name].kind) for name in self.regions]
-        found = recode.locate(raw, {"columns": described, **self.trees})
+        names = [name for name in self.regions if name in columns]
+        raw = pd.DataFrame({name: columns[name].series() for name in names})
+        described = [self.described(name, columns[name].kind) for name in names]
+        found = recode.locate(raw, {"columns": described, **self.trees}) if names else {}
         return {name: self.column(name, found[name]) if name in found else column for name, column in columns.items()}
 
 

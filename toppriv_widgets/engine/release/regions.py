@@ -65,10 +65,14 @@ class Axis:
                 described.append(known._replace(label=f"{known.label} or missing", missing=True) if gaps else known)
         return described
 
+    def cuts(self, gaps: np.ndarray) -> np.ndarray:
+        """The value at which each of these codes begins."""
+        return round_cuts(self.column.numbers, gaps, self.column.kind)
+
     def _breadth(self, count: int) -> float:
         return max(count - 1, 0) / max(self.column.size - 1, 1)
 
-    def _listing(self, codes: Sequence[int]) -> Region | None:
+    def listing(self, codes: Sequence[int]) -> Region | None:
         if len(codes) == self.column.size:
             return Region("*", False)
         values = tuple(self._labels[code] for code in codes)
@@ -82,10 +86,10 @@ class Axis:
     def _known(self, firsts: np.ndarray, seconds: np.ndarray) -> list[Region | None]:
         column, spans = self.column, list(zip(firsts.tolist(), seconds.tolist(), strict=True))
         if column.ordered and not column.is_numeric:
-            return [self._listing(range(low, high)) for low, high in spans]
+            return [self.listing(range(low, high)) for low, high in spans]
         gaps = np.setdiff1d([firsts, seconds], [0, column.size])
         if column.is_numeric:
-            cuts: list[Any] = round_cuts(column.numbers, gaps, column.kind).tolist()
+            cuts: list[Any] = self.cuts(gaps).tolist()
             texts = [written(cut, column.kind) for cut in cuts]
         else:  # the shortest start of the upper label that sorts above the lower one
             pairs = [self._labels[gap - 1 : gap + 1] for gap in gaps]
@@ -114,7 +118,7 @@ class FreeAxis(Axis):
 
     def _known(self, firsts: np.ndarray, seconds: np.ndarray) -> list[Region | None]:
         return [
-            self._listing([code for code in range(self.column.size) if bits >> code & 1]) for bits in firsts.tolist()
+            self.listing([code for code in range(self.column.size) if bits >> code & 1]) for bits in firsts.tolist()
         ]
 
 

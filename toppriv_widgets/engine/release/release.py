@@ -1,7 +1,7 @@
 """A protected table, with what holds for it."""
 
 import os
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -41,7 +41,9 @@ class Release:
     columns: Mapping[str, Column]  # generalised ones have a level per region; the others, the table's levels
     recoding: Recoding
     guarantee: Guarantee
-    details: Mapping[str, Any] = field(default_factory=dict)  # what the method has to show for itself
+    details: Mapping[str, pd.DataFrame] = field(default_factory=dict)  # the method's workings, for the holder
+    origin: np.ndarray | None = None  # for the audit alone: the job's row behind each row, unless they are made up
+    classify: Callable[[Column], Column] | None = None  # set if the target is released as classes of its own
 
     def __repr__(self) -> str:
         return f"Release by {self.method!r}: {self.rows:,} rows, {len(self.columns)} columns. {self.guarantee}"
@@ -54,6 +56,13 @@ class Release:
     def attributes(self) -> tuple[str, ...]:
         """The columns that a model is trained on."""
         return tuple(name for name in self.columns if name in self.job.task.features)
+
+    def classes(self, raw: Column | None = None) -> Column:
+        """The target's classes in the release, or those that it would give these raw cells."""
+        task = self.job.task
+        if self.classify is None:
+            return task.classify(self.columns[task.target] if raw is None else raw)
+        return self.columns[task.target].like(self.classify(task.table[task.target])) if raw is None else self.classify(raw)
 
     @cached_property
     def _frame(self) -> pd.DataFrame:
@@ -69,7 +78,7 @@ class Release:
         regions = self.recoding.regions
         shares = {
             name: np.average([region.breadth for region in regions[name]], weights=column.counts[:-1])
-            if name in regions
+            if name in regions and self.rows
             else 0.0
             for name, column in self.columns.items()
         }

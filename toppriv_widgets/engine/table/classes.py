@@ -52,18 +52,23 @@ def as_classes(column: Column, bins: Bins | None = None, against: Column | None 
     return column if bins is None else _grouped(column, bins)
 
 
-def _grouped(column: Column, groups: Bins) -> Column:
-    """Labels that no group lists stay as they are."""
+def group_of(column: Column, groups: Bins) -> dict[str, str]:
     if not isinstance(groups, Mapping) or any(
         isinstance(labels, str) or not isinstance(labels, Iterable) for labels in groups.values()
     ):
         raise InputError(f"“{column.name}” holds categories, so its bins are groups: {{'name': [labels]}}.")
-    group_of: dict[str, str] = {}
+    found: dict[str, str] = {}
     for group, labels in groups.items():
         for label in map(str, labels):
             if label not in column.levels:
                 raise InputError(f"The bins of “{column.name}” list a label that it does not have. Check the spelling.")
-            if group_of.setdefault(label, str(group)) != str(group):
+            if found.setdefault(label, str(group)) != str(group):
                 raise InputError(f"The bins of “{column.name}” put a label in two groups. Choose one.")
-    codes, names = pd.factorize(pd.Index([group_of.get(label, label) for label in column.levels], dtype="str"))
+    return found
+
+
+def _grouped(column: Column, groups: Bins) -> Column:
+    """Labels that no group lists stay as they are."""
+    group = group_of(column, groups)
+    codes, names = pd.factorize(pd.Index([group.get(label, label) for label in column.levels], dtype="str"))
     return column.recoded(codes, names, declared=column.declared)

@@ -36,6 +36,14 @@ class Column:
         codes, levels = pd.factorize(values, sort=True)
         return cls.from_codes(name, kind, codes, pd.Index(levels))
 
+    @classmethod
+    def from_numbers(cls, name: str, kind: Kind, numbers: np.ndarray) -> "Column":
+        """The inverse of `values`."""
+        found = cls.from_values(name, "number", numbers)
+        if kind == "number":
+            return found
+        return replace(found, kind=kind, levels=pd.to_datetime(np.round(found.numbers * 86_400e6), unit="us"))
+
     @property
     def size(self) -> int:
         return len(self.levels)
@@ -47,7 +55,7 @@ class Column:
     @cached_property
     def numbers(self) -> np.ndarray:
         """The levels as floats: dates as days since 1970, categories as their positions."""
-        if self.kind == "date":
+        if self.levels.dtype.kind == "M":
             return self.levels.to_numpy("datetime64[us]").astype(np.int64) / 86_400e6
         return self.levels.to_numpy(float) if self.is_numeric else np.arange(self.size, dtype=float)
 
@@ -68,6 +76,13 @@ class Column:
         """Send each level to one of new ``levels``, or with -1 to missing."""
         mapping = np.append(np.where(new_codes < 0, len(levels), new_codes), len(levels))
         return Column(self.name, kind, mapping.astype(np.min_scalar_type(len(levels)))[self.codes], levels, **flags)
+
+    def values(self) -> np.ndarray:
+        """Each row's number, with NaN for missing."""
+        return np.append(self.numbers, np.nan)[self.codes]
+
+    def as_ordered(self) -> "Column":
+        return replace(self, ordered=True)
 
     def take(self, rows: np.ndarray) -> "Column":
         return replace(self, codes=self.codes[rows])

@@ -61,7 +61,7 @@ def _readme(release: "Release", data_file: str) -> str:
         [
             f"A table for predicting “{release.job.task.target}”",
             textwrap.fill(release.guarantee.sentence, 100),
-            "Files\n" + listing({data_file: f"{release.rows:,} rows, in random order", **FILES}),
+            "Files\n" + listing({data_file: f"{release.rows:,} {'synthetic ' * (release.origin is None)}rows, in random order", **FILES}),
             "Labels\n" + listing(NOTATION),
             "To train a model and score new rows, in this folder:\n\n" + (recode.__doc__ or "").split("\n\n", 2)[2],
         ]
@@ -71,7 +71,7 @@ def _readme(release: "Release", data_file: str) -> str:
 def _check(release: "Release") -> None:
     """Check the very table that is written. Withheld columns were checked when it was made."""
     if release.job.trial_rows is not None:
-        raise InputError("This is a trial, made only to be measured. It cannot be saved.")
+        raise InputError("This is a trial or an exhibit, made only to be looked at. It cannot be saved.")
     if promise := release.guarantee.promise:
         listed = {
             name: [recode.as_text(v) if isinstance(v, str) else v for v in values]

@@ -117,11 +117,11 @@ def locate(rows: pd.DataFrame, recoding: dict[str, Any]) -> dict[str, np.ndarray
     A split sends a row to the first branch whose region holds its value, and to the last
     branch, which is the largest, if none does.
     """
-    columns = {column["name"]: column for column in recoding["columns"] if "regions" in column}
+    columns = {column["name"]: column for column in recoding["columns"] if "regions" in column and column["name"] in rows}
     cells = {name: _Cells(rows[name], column) for name, column in columns.items()}
     found = {name: np.zeros(len(rows), int) for name in columns}
     splits = recoding["splits"]
-    pending = [(root, np.arange(len(rows))) for root in recoding["roots"]]
+    pending = [(root, np.arange(len(rows))) for root in recoding["roots"] if splits[root][0] in columns]
     while pending:
         index, here = pending.pop()
         name, branches = splits[index]

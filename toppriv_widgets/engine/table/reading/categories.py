@@ -29,13 +29,20 @@ def _without(texts: pd.Index, gaps: np.ndarray, blank: str | None) -> pd.Index:
     return texts.where(~gaps, blank) if gaps.any() else texts
 
 
+def _plain(labels: pd.Index) -> pd.Index:
+    plain = labels.str.strip(" \t\r\n\0\xa0\u200b\u3000")
+    return plain if plain.str.isascii().all() else plain.str.normalize("NFC").str.replace("\xa0", " ")
+
+
+def spelling_keys(labels: pd.Index) -> pd.Index:
+    """Equal for labels that differ only in case, spaces, width or a final full stop."""
+    keys = _plain(labels)
+    keys = (keys if keys.str.isascii().all() else keys.str.normalize("NFKC")).str.lower()
+    return replaced(replaced(keys, r"\s\s+|[\t\r\n]", " "), r"([a-z])\.$", r"\1")
+
+
 def _commonest_spellings(column: Column, gaps: np.ndarray) -> pd.Index:
-    plain = column.levels.str.strip(" \t\r\n\0\xa0\u200b\u3000")
-    keys = plain.str.lower()
-    if not plain.str.isascii().all():
-        plain = plain.str.normalize("NFC").str.replace("\xa0", " ")
-        keys = plain.str.normalize("NFKC").str.lower()
-    keys = replaced(replaced(keys, r"\s\s+|[\t\r\n]", " "), r"([a-z])\.$", r"\1")
+    plain, keys = _plain(column.levels), spelling_keys(column.levels)
     groups, distinct = pd.factorize(_without(keys, gaps, ""))
     if len(distinct) == len(keys):
         return plain

@@ -36,6 +36,7 @@ _READERS = {
     ".dta": ("typed_formats", "read_statistics", "Stata"),
     ".arff": ("typed_formats", "read_arff", "ARFF"),
 }
+FRAME = "The table"  # what a DataFrame is called
 SUFFIXES = (*_READERS, ".gz")
 
 
@@ -64,7 +65,7 @@ def read_table(source: Source, **options: Any) -> pd.DataFrame:
 
 def read_cells(source: Source, options: ReadOptions) -> Cells:
     if isinstance(source, pd.DataFrame):
-        return from_frame(source, "The table")
+        return from_frame(source, FRAME)
     if not isinstance(source, str | os.PathLike | Upload):
         raise InputError(f"The table must be a file's path or a pandas DataFrame, not a {type(source).__name__}.")
     path = Path(source.name) if isinstance(source, Upload) else Path(source).expanduser()

@@ -38,13 +38,23 @@ def adult() -> None:
         cell = lab.page.locator(".jp-Notebook")
         until("first paint, in a new kernel", lab.run, cell, "fnlwgt")
         lab.page.wait_for_timeout(3000)
-        until("target tagged to first result", lab.part("ask").get_by_role("button", name="income").click, lab.part("strip"), "with every column")
+        until(
+            "target tagged to first result",
+            lab.part("ask").get_by_role("button", name="income").click,
+            lab.part("strip"),
+            "with every column",
+        )
         lab.step("Protect")
         lab.part("chart").nth(1).wait_for(timeout=60_000)
         lab.page.wait_for_timeout(5000)
         for k in (15, 20, 30):
             began = time.perf_counter()
-            until(f"k moved to {k}, to the new guarantee", lambda: lab.field("Smallest group, k").press("ArrowRight"), cell, f"at least {k}")
+            until(
+                f"k moved to {k}, to the new guarantee",
+                lambda: lab.field("Smallest group, k").press("ArrowRight"),
+                cell,
+                f"at least {k}",
+            )
             lab.page.wait_for_function("() => !document.querySelector('.tp-stale')")
             print(f"    and to the held-out accuracy: {time.perf_counter() - began:.2f} s")
             lab.page.wait_for_timeout(1000)
@@ -55,7 +65,12 @@ def diabetes() -> None:
     with notebook(f"tp.explore({str(DATA / 'diabetes130.csv.gz')!r})") as lab:
         cell = lab.page.locator(".jp-Notebook")
         until("file to painted tagger, in a new kernel", lab.run, cell, "payer_code")
-        until("target tagged to first result", lab.part("ask").get_by_role("button", name="readmitted").click, lab.part("strip"), "with every column")
+        until(
+            "target tagged to first result",
+            lab.part("ask").get_by_role("button", name="readmitted").click,
+            lab.part("strip"),
+            "with every column",
+        )
         until("and on to all candidates", lambda: lab.step("Choose"), cell, "Protect these")
 
 

@@ -27,7 +27,9 @@ def benchmark(function: Callable[[], None]) -> Callable[[], None]:
     return function
 
 
-def timed(work: Callable[[Any], object], prepare: Callable[[], Any] = lambda: None, runs: int = 5) -> tuple[float, float]:
+def timed(
+    work: Callable[[Any], object], prepare: Callable[[], Any] = lambda: None, runs: int = 5
+) -> tuple[float, float]:
     """The least CPU time, over all threads, and the least wall time. Each run starts from a fresh ``prepare``."""
     times = []
     for _ in range(runs):
@@ -39,7 +41,10 @@ def timed(work: Callable[[Any], object], prepare: Callable[[], Any] = lambda: No
 
 
 def versus(job: str, ours: tuple[float, float], peer: str, theirs: float) -> None:
-    print(f"  {job}: {ours[0]:.3f} s CPU ({ours[1]:.3f} wall); {peer} {theirs:.3f}; {theirs / ours[0]:.1f} times", flush=True)
+    print(
+        f"  {job}: {ours[0]:.3f} s CPU ({ours[1]:.3f} wall); {peer} {theirs:.3f}; {theirs / ours[0]:.1f} times",
+        flush=True,
+    )
 
 
 def fresh_process(code: str, **options: Any) -> tuple[str, float]:

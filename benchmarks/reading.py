@@ -17,7 +17,9 @@ def against_pandas() -> None:
     theirs = timed(lambda _: pd.read_csv(DIABETES), runs=7)
     for name, read in (("read_table", tp.read_table), ("Study", tp.Study)):
         cpu, wall = timed(lambda _, read=read: read(DIABETES), runs=7)
-        print(f"  {name}: {wall:.3f} s, {wall / theirs[1]:.1f} times pandas.read_csv ({cpu / theirs[0]:.1f} in CPU time)")
+        print(
+            f"  {name}: {wall:.3f} s, {wall / theirs[1]:.1f} times pandas.read_csv ({cpu / theirs[0]:.1f} in CPU time)"
+        )
 
 
 @benchmark

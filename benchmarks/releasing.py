@@ -26,7 +26,9 @@ def against_anjana() -> None:
         table.to_csv(SCRATCH / "adult.csv", index=False)
         theirs = peer("run_anjana.py", SCRATCH / "adult.csv", DATA / "adult-hierarchies", 10)
         for method in (tp.Mondrian(k=10), tp.Mondrian(k=10, score="size"), tp.TopDown(k=10)):
-            ours = timed(lambda study, m=method: study.release(m, QUASI).data, lambda t=table: tp.Study(t, target="income"), 3)
+            ours = timed(
+                lambda study, m=method: study.release(m, QUASI).data, lambda t=table: tp.Study(t, target="income"), 3
+            )
             versus(f"{method}, {len(table):,} rows", ours, "anjana", theirs)
     code = f"import toppriv_widgets as tp; tp.Study({str(SCRATCH / 'adult.csv')!r}, target='income').release(attributes={QUASI}).data"
     print(f"  a million rows, from file to release: {fresh_process(code)[1]:.0f} MB")
@@ -36,7 +38,9 @@ def against_anjana() -> None:
 def quality() -> None:
     study = tp.Study(adult(), target="income")
     job, seeds = study.results().job(study.quasi_identifiers).get(), range(1, 6)
-    raw = [np.mean([raw_accuracy(job, Learning(name, seed=seed)).score for seed in seeds]) for name in ("c45", "boosting")]
+    raw = [
+        np.mean([raw_accuracy(job, Learning(name, seed=seed)).score for seed in seeds]) for name in ("c45", "boosting")
+    ]
     print(f"  raw: C4.5 {raw[0]:.1%}, boosting {raw[1]:.1%}")
     for method in (kind(k=k, l=1) for kind in (tp.Mondrian, tp.TopDown) for k in (10, 20, 50, 100, 200)):
         trials = [Trial(method, job, Learning(seed=seed)) for seed in seeds]

@@ -19,7 +19,12 @@ def cross_validation() -> None:
     ours = timed(lambda study: study.results().scorer.get().task[0].scores(range(1, 256)), lambda: plain("pima"), 15)
     theirs = weka("all", plain("pima").table, "warm=1", "reps=2")
     versus("C4.5, all 255 Pima subsets, evaluator", ours, "Weka", theirs)
-    versus("the same through study.frontier()", timed(lambda study: study.frontier(), lambda: plain("pima")), "Weka", theirs)
+    versus(
+        "the same through study.frontier()",
+        timed(lambda study: study.frontier(), lambda: plain("pima")),
+        "Weka",
+        theirs,
+    )
     ours = timed(lambda study: study.evaluate(list(study.roles)[:-1]), lambda: plain("adult"))
     versus("C4.5, 10 folds of Adult", ours, "Weka", weka("cv", plain("adult").table, "warm=1"))
 
@@ -56,14 +61,20 @@ def wrappers() -> None:
 @benchmark
 def relieff() -> None:
     table = plain("german").table
-    table.apply(lambda values: values.cat.codes if values.dtype == "category" else values).to_csv(SCRATCH / "codes.csv", index=False)
+    table.apply(lambda values: values.cat.codes if values.dtype == "category" else values).to_csv(
+        SCRATCH / "codes.csv", index=False
+    )
     ours = timed(lambda _: tp.FilterSelector("relieff").fit(table.iloc[:, :-1], table.iloc[:, -1]), runs=9)
     versus("ReliefF, German", ours, "fast-select", peer("run_fast_select.py", SCRATCH / "codes.csv"))
 
 
 @benchmark
 def exact_frontiers() -> None:
-    for name, choices in (("pima", {}), ("adult", {"classifier": "nb"}), ("adult", {"classifier": "nb", "sensitive": "income"})):
+    for name, choices in (
+        ("pima", {}),
+        ("adult", {"classifier": "nb"}),
+        ("adult", {"classifier": "nb", "sensitive": "income"}),
+    ):
         cpu, wall = timed(lambda study: study.frontier(600), lambda n=name, c=choices: tp.demo(n, **c), 3)
         print(f"  {name} {choices}: {cpu:.2f} s CPU ({wall:.2f} wall)")
 
@@ -89,5 +100,7 @@ def starting() -> None:
     print(f"  import: {fresh_process(clock.format('pass'))[0]} s")
     empty_cache = os.environ | {"NUMBA_CACHE_DIR": str(SCRATCH / "numba")}
     for run in ("the first run ever", "a new process after that"):
-        seconds, _ = fresh_process(clock.format("tp.demo('pima').candidates()"), env=empty_cache, stderr=subprocess.DEVNULL)
+        seconds, _ = fresh_process(
+            clock.format("tp.demo('pima').candidates()"), env=empty_cache, stderr=subprocess.DEVNULL
+        )
         print(f"  Pima's candidates, {run}: {seconds} s")

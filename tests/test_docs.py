@@ -1,7 +1,6 @@
 import re
 
 import pytest
-
 from reference import ROOT
 
 PAGES = [

@@ -28,6 +28,7 @@ def events(release):
     labels = " ".join(str(label) for name in release.attributes for label in data[name].unique()).lower()
     return {
         "the canary's cell has rows": (in_cell & (data["y"] == "low")).any(),
+        "it has, beyond the last low row": (in_cell & (data["y"] == "low")).any() and max(bounds, default=0) > 50,
         "a bound is far out": max(bounds, default=0) > 100,
         "column two is split": "two" in data and data["two"].nunique() > 1,
         "missing cells show": "(missing)" in labels,
@@ -42,7 +43,7 @@ def loss(release_by, canary, runs, domains=DOMAINS, **choices):
         study = tp.Study(table, target="y", quasi_identifiers=[], population=None, domains=domains, **choices)
         job = study.results().job(("one", "two", "kind")).get()
         counts.append(pd.DataFrame([events(release_by.apply(job)) for _ in range(runs)]).sum().to_numpy())
-    hits, tail = np.hstack([counts, runs - np.array(counts)]), 0.001 / 48
+    hits, tail = np.hstack([counts, runs - np.array(counts)]), 0.001 / 56
     lower = np.nan_to_num(beta.ppf(tail, hits, runs - hits + 1))
     upper = np.nan_to_num(beta.ppf(1 - tail, hits + 1, runs - hits), nan=1.0)
     return np.log(max((lower / upper[::-1]).max(), 1))
@@ -111,8 +112,8 @@ def test_each_mutant_fails(mutate, canary, monkeypatch):
     mutate(monkeypatch)
     discover = mutate is lists_from_the_rows
     domains = {name: domain for name, domain in DOMAINS.items() if name != "kind" or not discover}
-    runs = 400 if mutate in (unnoised_zeros, bounds_from_the_rows) else 150
-    assert loss(tp.TopDiff(1, discover=discover), canary, runs, domains, required=["kind"]) > 1
+    runs, required = 1300 if mutate is unnoised_zeros else 150, ["one" if mutate is bounds_from_the_rows else "kind"]
+    assert loss(tp.TopDiff(1, discover=discover), canary, runs, domains, required=required) > 1
 
 
 @pytest.mark.parametrize("epsilon", [0.05, 1, 8])

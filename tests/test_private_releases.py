@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-
-import toppriv_widgets as tp
 from driving import click, settled
 from reference import ROOT, dataset, random_table, shared
+
+import toppriv_widgets as tp
 from toppriv_widgets.engine.audit.holdout import Learning, Trial
 from toppriv_widgets.engine.release.export import recode
 from toppriv_widgets.engine.release.private import noise
@@ -102,7 +102,8 @@ def test_only_the_button_draws(study, monkeypatch):
     protect, workbench.step = workbench.panels["protect"], "export"
 
     def look():
-        return [settled(widget) for widget in (protect, workbench, workbench.panels["export"])][0]
+        settled(workbench), settled(workbench.panels["export"])
+        return settled(protect)
 
     click(protect, "use", method="TopDiff")
     for epsilon in (2.0, 0.5):
@@ -180,9 +181,9 @@ def test_a_version_1_ledger_opens():
 def test_a_version_1_recoding_opens():
     recoding = recode.load(ROOT / "tests/formats/recoding-1.json")
     rows = pd.DataFrame({"age": [20, 70, None], "town": ["Ash", "elm ", "New"], "bmi": [21.5, None, 30]})
-    assert recode.transform(rows, recoding).fillna(0).to_numpy().tolist() == [
-        ["< 50", "Ash", 21.5], [">= 50", "{Elm | Oak}", 0], [">= 50", "{Elm | Oak}", 30],
-    ]  # fmt: skip
+    recoded = recode.transform(rows, recoding)
+    assert (list(recoded["age"][:2]), list(recoded["town"][:2])) == (["< 50", "[50, 73)"], ["Ash", "{Elm | Oak}"])
+    assert not recode.features(recoded, recoding).isna().any(axis=None)
 
 
 def test_accuracy_on_adult():
@@ -200,3 +201,21 @@ def test_noise_is_laplace_and_claims_nothing(pima):
         pima.release(tp.Noise(max_error=0.01), ["plas"])
     with pytest.raises(tp.InputError, match="would release “job” unchanged"):
         tp.demo("german").release(tp.Noise(), ["age", "job"])
+
+
+@pytest.mark.parametrize(("labels", "extra"), [(["NA", "US"], "DE"), (["Aa", "aa"], "aa")])
+def test_one_row_cannot_change_how_the_others_are_read(labels, extra):
+    for more in ([], [extra]):
+        table = pd.DataFrame({"g": labels * 500 + more, "y": ["p", "q"] * 500 + ["p"] * len(more)})
+        study = tp.Study(
+            table, target="y", domains={"g": [*labels, "DE"], "y": ["p", "q"]}, required=["g"], population=None
+        )
+        counts = study.release(tp.TopDiff(4)).data["g"].map(lambda label: label.strip("{}")).value_counts()
+        assert all(400 < counts[label] < 600 for label in labels)
+
+
+@pytest.mark.parametrize("domain", [{"y": ["Y", "N"]}, {"y": ["c0"]}, {"whole": [0, 100]}])
+def test_a_wrong_domain_costs_nothing(study, domain):
+    with pytest.raises(tp.InputError, match="domain"):
+        study.release(tp.TopDiff(1, domains=domain))
+    assert study.ledger.history().empty

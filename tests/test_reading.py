@@ -294,3 +294,8 @@ def test_a_random_table_in_a_random_dialect(seed, separator, decimal, dates, enc
         na_rep=marker,
     )
     assert_frame_equal(read((title + text).encode(encoding)), tp.read_table(table))
+
+
+def test_mixed_units_are_not_merged():
+    assert column("$10", "€10", "£10").nunique() == 3
+    assert column("50%", "0.5", "25%", "1%").dtype == "str"

@@ -189,3 +189,28 @@ def test_the_gain_ratio_pipeline(pima):
     assert list(found["k"]) == [1, 2, 3, 4] * 2
     assert "plas" in found["subset"].iloc[-1] and len(found["subset"].iloc[-1]) < 7
     assert found["naive_bayes"].min() > 0.68 and found["k_means"].between(0.5, 0.8).all()
+
+
+def test_new_rows_are_read_as_the_table_was():
+    table = pd.DataFrame(
+        {"age": ["999"] * 20 + [f"{age},5" for age in range(20, 100)], "town": [f"Town {n}" for n in range(100)]}
+    )
+    table = table.assign(y=["a", "b"] * 50)
+    study = tp.Study(table, target="y", quasi_identifiers=["age", "town"], missing=["999"], decimal=",")
+    release = study.release(tp.Mondrian(k=5), ["age", "town"])
+    shouted = release.transform(table.assign(town=table["town"].str.upper()))
+    assert shouted.iloc[release.origin].to_numpy().tolist() == release.data.to_numpy().tolist()
+    with pytest.raises(tp.InputError, match="does not hold numbers"):
+        release.transform(table.assign(age="twenty"))
+
+
+def test_only_true_releases_a_sensitive_column(clinic):
+    with pytest.raises(tp.InputError, match="keep_sensitive"):
+        clinic.release(keep_sensitive="no")
+
+
+def test_a_hierarchy_does_not_name_a_filtered_out_value(clinic):
+    clinic.hierarchies = {"city": clinic.hierarchy("city")}
+    clinic.rows = "city != 'Malmö'"
+    folder = clinic.release(tp.Mondrian(k=40), ["city"]).save("out").parent
+    assert not [path for path in folder.iterdir() if "Malmö" in path.read_text()]

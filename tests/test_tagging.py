@@ -131,3 +131,9 @@ def test_bad_row_filters(clinic, rows):
     with pytest.raises(tp.InputError):
         clinic.rows = rows
     assert clinic.rows is None
+
+
+def test_a_series_filter_follows_its_index(clinic):
+    table = clinic.table.set_index("mrn")
+    study = tp.Study(table, target="readmitted", rows=(table["age"] > 50).sort_values())
+    assert study.results().table.get()["age"].numbers.min() > 50

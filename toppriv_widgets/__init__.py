@@ -12,6 +12,8 @@ from typing import Any
 # Where each public name lives. Nothing is imported until it is used.
 _HOMES = {
     "study.demos": "demo",
+    "engine.audit.prices": "Prices",
+    "engine.audit.sramka": "mining_utility",
     "engine.errors": "InputError",
     "engine.learn.estimators": "C45Classifier NaiveBayesClassifier",
     "engine.release.mondrian": "Mondrian",
@@ -27,10 +29,12 @@ _HOMES = {
     "engine.table.hierarchy": "Hierarchy",
     "engine.table.reading": "read_table",
     "study": "Study",
+    "widgets.audit": "AuditPanel",
     "widgets.comparison": "MethodComparison",
     "widgets.domains": "DomainEditor",
     "widgets.export": "ExportPanel",
     "widgets.hierarchy": "HierarchyEditor",
+    "widgets.planner": "Planner",
     "widgets.protect": "ProtectPanel",
     "widgets.ranker": "CandidateRanker",
     "widgets.tagger": "AttributeTagger",

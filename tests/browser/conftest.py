@@ -1,7 +1,6 @@
 import pytest
-from playwright.sync_api import sync_playwright
-
 from lab import CHROMIUM_FLAGS, Notebook, Server, chromium_path
+from playwright.sync_api import sync_playwright
 
 
 @pytest.fixture(scope="session")

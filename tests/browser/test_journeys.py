@@ -4,7 +4,6 @@ import nbformat
 import pandas as pd
 from playwright.sync_api import expect
 from pycanon import anonymity
-
 from reference import ROOT, random_table, shared
 
 
@@ -21,6 +20,8 @@ def test_from_the_start_notebook_to_a_k_anonymous_file(lab):
     lab.field("Smallest group, k").fill("7")
     expect(lab.part("guarantee")).to_contain_text("at least 50")
     expect(lab.part("chart")).to_have_count(2)
+    lab.button("Audit the release").click()
+    expect(lab.part("verdict")).to_contain_text("your limits")
     lab.button("Export →").click()
     lab.button("Save release").click()
     expect(lab.part("saved")).to_contain_text("adult-release/data.csv")

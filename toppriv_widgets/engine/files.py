@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from .errors import InputError, Question
+from .errors import InputError, Question, check_option
 
 
 def _taken(path: Path) -> Question:
@@ -35,6 +35,7 @@ def _flush(path: Path) -> None:
 
 
 def write_file(path: Path, data: bytes, overwrite: bool) -> None:
+    check_option("overwrite", overwrite, (False, True))
     path = path.expanduser()
     if path.exists() and not overwrite:
         raise _taken(path)
@@ -51,6 +52,7 @@ def writing_folder(folder: Path, names: Sequence[str], overwrite: bool) -> Itera
     A new folder appears all at once. In an old one, other files stay, and those of ``names``
     arrive in that order, so the last marks a complete set.
     """
+    check_option("overwrite", overwrite, (False, True))
     folder = folder.expanduser()
     if folder.is_file():
         raise InputError(f"“{folder}” is a file. Give the name of a folder.")

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 import numpy as np
 import traitlets
 
+from ..engine.audit.prices import Prices
 from ..engine.errors import InputError, check_integer, check_number, check_option
 from ..engine.learn.classifiers import METRICS, as_classifiers
 from ..engine.release.job import Method
@@ -47,7 +48,10 @@ class Choice(traitlets.TraitType[Any, Any]):
         self._check = check
 
     def _validate(self, choices: Any, value: Any) -> Any:
-        return value if value is self.default_value else self._check(choices, self.name or "", value)
+        try:
+            return value if value is self.default_value else self._check(choices, self.name or "", value)
+        except (TypeError, AttributeError, KeyError) as error:
+            raise InputError(f"{self.name} cannot be that ({type(error).__name__}). See help(tp.Study).") from None
 
     def __set__(self, choices: Any, value: Any) -> None:
         with choices.changing():
@@ -120,7 +124,9 @@ def _hierarchy(choices: "Choices", column: str, given: Any) -> Hierarchy:
 
 
 def _domain(choices: "Choices", column: str, domain: Any) -> Any:
-    domain = domain if isinstance(domain, tuple | Hierarchy | str | Mapping) or not np.iterable(domain) else list(domain)
+    domain = (
+        domain if isinstance(domain, tuple | Hierarchy | str | Mapping) or not np.iterable(domain) else list(domain)
+    )
     checked_domain(choices.typed[column], domain)
     return domain
 
@@ -133,9 +139,8 @@ def _population(_: "Choices", __: str, value: Any) -> str | None:
     return value if value in (None, "") else Ledger(value).population
 
 
-def _alpha(_: "Choices", __: str, value: Any) -> float:
-    check_number("alpha, the highest PBI allowed,", value, -1)
-    return float(value)
+def _number(least: float, most: float = np.inf) -> Callable[[Any, str, Any], Any]:
+    return lambda _, name, value: check_number(name, value, least, most) or float(value)  # type: ignore[func-returns-value]
 
 
 def _factors(_: "Choices", __: str, value: Any) -> Settled:
@@ -143,10 +148,13 @@ def _factors(_: "Choices", __: str, value: Any) -> Settled:
     return factors
 
 
-def _method(_: "Choices", __: str, value: Any) -> Method:
-    if not isinstance(value, Method):
-        raise InputError("The method must be an object such as tp.Mondrian(k=10).")
-    return value
+def _instance(kind: type, example: str) -> Callable[[Any, str, Any], Any]:
+    def checked(_: Any, name: str, value: Any) -> Any:
+        if not isinstance(value, kind):
+            raise InputError(f"{name} must be an object such as {example}.")
+        return value
+
+    return checked
 
 
 _NONE = Settled()
@@ -168,16 +176,24 @@ class Choices(traitlets.HasTraits):
 
     shortlist = Choice("candidates", _one_of("candidates", "frontier"))
     weights = Choice((1 / 3, 1 / 3, 1 / 3), lambda _, __, value: as_weights(value))
-    alpha = Choice(None, _alpha)
+    alpha = Choice(None, _number(-1))
     factors = Choice(_NONE, _factors)
     scale = Choice("rank", _one_of(*SCALES))
     pinned = Choice(None, _pinned)
 
-    method = Choice(Mondrian(), _method)
+    method = Choice(Mondrian(), _instance(Method, "tp.Mondrian(k=10)"))
     keep_sensitive = Choice(False, _one_of(False, True))
     hierarchies = Choice(_NONE, _by_column(_hierarchy))
     domains = Choice(_NONE, _domains)
     population = Choice("", _population)
+
+    max_risk = Choice(0.1, _number(1e-9, 1))
+    min_accuracy = Choice(None, _number(0, 1))
+    known = Choice(None, lambda choices, name, value: choices.typed.in_order(value, name) or None)
+    prices = Choice(Prices(), _instance(Prices, "tp.Prices(price=0.2)"))
+    recipient = Choice("", lambda _, __, value: " ".join(value.split()))
+    beta = Choice(0.0, _number(-1))
+    gifts = Choice((), lambda _, __, value: tuple(value))
 
     def __init__(self) -> None:
         self._lock = RLock()

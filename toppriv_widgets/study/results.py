@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ..engine.errors import InputError
+from ..engine.errors import InputError, check_option
 from ..engine.learn.classifiers import as_classifiers
 from ..engine.release.job import Job, Method
 from ..engine.release.private.ledger import Ledger
@@ -15,7 +15,7 @@ from ..engine.release.release import Release
 from ..engine.select.ranking import allowed, rank_subsets
 from ..engine.select.request import Request, Subset
 from ..engine.table import exposure
-from ..engine.table.reading.sources import FRAME
+from ..engine.table.reading.sources import FRAME, stem
 from ..engine.table.roles import with_role
 from ..engine.table.row_filter import filtered
 from ..engine.table.table import Table
@@ -36,22 +36,22 @@ class Results:
     """The results of one fixed set of choices."""
 
     def __init__(self, choices: SimpleNamespace, memo: Memo) -> None:
-        self.choices, self.memo, self._recipe = choices, memo, memo.recipe
+        self.choices, self.memo, self.recipe = choices, memo, memo.recipe
 
     @cached_property
     def table(self) -> Recipe[Table]:
         typed, rows = self.choices.typed, self.choices.rows
-        return self._recipe("table", (typed, rows), lambda: filtered(typed, rows))
+        return self.recipe("table", (typed, rows), lambda: filtered(typed, rows))
 
     @cached_property
     def task(self) -> Recipe[Task]:
         settings = self.choices.roles, self.choices.target_is_sensitive, self.choices.bins
-        return self._recipe("task", (self.table.key, settings), lambda: Task(self.table.get(), *settings))
+        return self.recipe("task", (self.table.key, settings), lambda: Task(self.table.get(), *settings))
 
     @cached_property
     def uniqueness(self) -> Recipe[exposure.Uniqueness]:
         quasi = self.request.quasi
-        return self._recipe(
+        return self.recipe(
             "uniqueness",
             (self.table.key, quasi),
             lambda: exposure.uniqueness([self.table.get()[name] for name in quasi]),
@@ -59,7 +59,7 @@ class Results:
 
     @cached_property
     def giveaways(self) -> Recipe[list[exposure.Giveaway]]:
-        return self._recipe("giveaways", self._problem, lambda: exposure.giveaways(self.task.get()))
+        return self.recipe("giveaways", self._problem, lambda: exposure.giveaways(self.task.get()))
 
     @cached_property
     def _problem(self) -> tuple[Any, ...]:
@@ -80,7 +80,7 @@ class Results:
             sensitive = [task.classes[name] for name in task.sensitive]
             return Scorer([task.table[name] for name in task.features], task.classes[task.target], sensitive, *settings)
 
-        return self._recipe("scorer", (self._problem, settings), build)
+        return self.recipe("scorer", (self._problem, settings), build)
 
     @cached_property
     def request(self) -> Request:
@@ -93,7 +93,7 @@ class Results:
         return self.scorer.key, self.request.required, self.request.weights
 
     def evaluation(self, subset: Subset, name: str = "evaluation") -> Recipe["Evaluation"]:
-        return self._recipe(name, (self.scorer.key, subset), lambda: self.scorer.get().evaluate(subset))
+        return self.recipe(name, (self.scorer.key, subset), lambda: self.scorer.get().evaluate(subset))
 
     @cached_property
     def candidates(self) -> Recipe[pd.DataFrame]:
@@ -102,7 +102,7 @@ class Results:
 
             return candidates(self.scorer.get(), self.request)
 
-        return self._recipe("candidates", self._search, search)
+        return self.recipe("candidates", self._search, search)
 
     @cached_property
     def leave_one_out(self) -> Recipe[pd.DataFrame]:
@@ -111,7 +111,7 @@ class Results:
 
             return leave_one_out(self.scorer.get(), self.request)
 
-        return self._recipe("leave_one_out", self._search, rank)
+        return self.recipe("leave_one_out", self._search, rank)
 
     @cached_property
     def frontier_search(self) -> Recipe["FrontierSearch"]:
@@ -120,7 +120,7 @@ class Results:
 
             return FrontierSearch(self.scorer.get(), self.request)
 
-        return self._recipe("frontier_search", self._search, start)
+        return self.recipe("frontier_search", self._search, start)
 
     def frontier(self, seconds: float | None = None) -> Recipe[pd.DataFrame]:
         """Searches on for ``seconds``. Without them, it is the frontier so far, if a search has been made."""
@@ -171,11 +171,11 @@ class Results:
 
             return Methods(self.scorer.get(), self.request)
 
-        return self._recipe("methods", (self.scorer.key, self.request), build)
+        return self.recipe("methods", (self.scorer.key, self.request), build)
 
     def of_methods(self, name: str, *arguments: Any) -> Recipe[Any]:
         """The result of one of the functions of `Methods`."""
-        return self._recipe(name, (self.methods.key, arguments), lambda: getattr(self.methods.get(), name)(*arguments))
+        return self.recipe(name, (self.methods.key, arguments), lambda: getattr(self.methods.get(), name)(*arguments))
 
     def attack_panel(self, subset: Subset) -> Recipe[pd.DataFrame]:
         def attack() -> pd.DataFrame:
@@ -183,7 +183,7 @@ class Results:
 
             return attack_panel(self.scorer.get(), subset)
 
-        return self._recipe("attack_panel", (self.scorer.key, subset), attack)
+        return self.recipe("attack_panel", (self.scorer.key, subset), attack)
 
     def stability(self, rounds: int) -> Recipe[pd.Series]:
         def choose(subsets: pd.DataFrame) -> Subset:
@@ -196,7 +196,7 @@ class Results:
 
         choices = self.choices
         ranking = choices.weights, choices.alpha, choices.factors, choices.scale
-        return self._recipe("stability", (self._search, ranking, rounds), resample)
+        return self.recipe("stability", (self._search, ranking, rounds), resample)
 
     @cached_property
     def ledger(self) -> Ledger | None:
@@ -205,7 +205,7 @@ class Results:
         if choices.population is None:
             return None
         columns = hashlib.sha256(repr(sorted(choices.roles)).encode()).hexdigest()[:8]
-        return Ledger(choices.population or (f"table {columns}" if file == FRAME else file.split(".")[0] or file))
+        return Ledger(choices.population or (f"table {columns}" if file == FRAME else stem(file)))
 
     def offered(self, method: Method) -> Subset | None:
         """A private method gets every column: a subset chosen on the same rows would leak."""
@@ -214,22 +214,23 @@ class Results:
     def job(self, subset: Subset, keep_sensitive: bool | None = None) -> Recipe[Job]:
         choices = self.choices
         keep = choices.keep_sensitive if keep_sensitive is None else keep_sensitive
+        check_option("keep_sensitive", keep, (False, True))
         settings = self.with_required(subset), keep, choices.hierarchies, choices.required, choices.domains
         key = self.task.key, settings, choices.population
-        return self._recipe("job", key, lambda: Job(self.task.get(), *settings, self.ledger))
+        return self.recipe("job", key, lambda: Job(self.task.get(), *settings, self.ledger))
 
     def release(self, method: Method, job: Recipe[Job]) -> Recipe[Release]:
-        recipe = self._recipe(DRAWN if method.random else "release", (job.key, method), lambda: method.apply(job.get()))
+        recipe = self.recipe(DRAWN if method.random else "release", (job.key, method), lambda: method.apply(job.get()))
         return recipe._replace(name="release")
 
     @property
-    def _learning(self) -> tuple[Any, str, int]:
+    def learning_key(self) -> tuple[Any, str, int]:
         return as_classifiers(self.choices.classifier)[0], self.choices.metric, self.choices.seed
 
     def learning(self) -> "Learning":
         from ..engine.audit.holdout import Learning
 
-        return Learning(*self._learning)
+        return Learning(*self.learning_key)
 
     def holdout(self, method: Method, job: Recipe[Job]) -> Recipe["Outcome"]:
         def test() -> "Outcome":
@@ -237,7 +238,7 @@ class Results:
 
             return Trial(method, job.get(), self.learning()).accuracy()
 
-        return self._recipe("holdout", (job.key, method, self._learning), test)
+        return self.recipe("holdout", (job.key, method, self.learning_key), test)
 
     def curve(self, method: Method, job: Recipe[Job]) -> Recipe[pd.DataFrame]:
         def sweep() -> pd.DataFrame:
@@ -246,4 +247,4 @@ class Results:
             return accuracy_curve(method, job.get(), self.learning())
 
         others = {name: value for name, value in method.settings().items() if name != method.dial}
-        return self._recipe("curve", (job.key, type(method), others, self._learning), sweep)
+        return self.recipe("curve", (job.key, type(method), others, self.learning_key), sweep)

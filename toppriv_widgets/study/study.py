@@ -1,11 +1,15 @@
 """The Study: what users and widgets talk to. It holds no algorithm."""
 
+import datetime
+import os
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import pandas as pd
 
-from ..engine.errors import InputError, check_integer, check_number
+from ..engine.audit.prices import priced
+from ..engine.errors import InputError, check_integer, check_number, check_option
 from ..engine.release.job import Job, Method
 from ..engine.release.private.ledger import Ledger
 from ..engine.release.release import Release
@@ -15,6 +19,7 @@ from ..engine.table.hierarchy import Hierarchy
 from ..engine.table.hierarchy_builders import build_hierarchy
 from ..engine.table.reading import Source
 from ..engine.table.roles import assign_roles
+from . import judging
 from .choices import CHOICES
 from .console import blocking
 from .jobs import Jobs
@@ -23,6 +28,7 @@ from .results import FRONTIER_SECONDS, Results
 from .tagging import Tagging
 
 if TYPE_CHECKING:
+    from ..engine.audit.audit import Audit
     from ..engine.select.scorer import Evaluation
 
 T = TypeVar("T")
@@ -183,7 +189,9 @@ class Study(Tagging):
         column, and charges the ledger once: asking again gives the same release.
         """
         chosen = self._method(method)
-        return self._wait(lambda results: results.release(chosen, self._job(results, chosen, attributes, keep_sensitive)))
+        return self._wait(
+            lambda results: results.release(chosen, self._job(results, chosen, attributes, keep_sensitive))
+        )
 
     def accuracy_curve(self, method: Method | None = None, attributes: Any = None) -> pd.DataFrame:
         """Held-out accuracy as the method's k or ε changes, with the selected columns and with all.
@@ -201,3 +209,79 @@ class Study(Tagging):
             results = self.results()
             job = results.job(results.task.get().features).get()
             return gain_ratio_pipeline(job, ks, threshold, self.required, self.seed)
+
+    def audit(
+        self,
+        release: Release | Source | None = None,
+        population: Source | None = None,
+        outsiders: Source | None = None,
+        **attack: Any,
+    ) -> "Audit":
+        """Attack a release, or a table that another tool anonymised, and test whether it is still useful.
+
+        population : a wider table of the quasi-identifiers, for the journalist's and marketer's risks.
+        outsiders : raw rows of people who are not in the release. Our own releases do not need them.
+        attacks : the number of people attacked; value, victim : for Khokhar's attack model.
+
+        The verdict is against ``max_risk`` and ``min_accuracy``. ``known`` lists what the attacker knows.
+        """
+        for name in attack:
+            check_option("An audit's option", name, ("attacks", "value", "victim"))
+        check_integer("attacks", attack.get("attacks", 10), 10)
+        given = self.release() if release is None else release
+        return self._wait(lambda results: judging.audit(results, given, population, outsiders, **attack))
+
+    def costs(self, method: Method | None = None, attributes: Any = None, value: Any = None) -> pd.DataFrame:
+        """Khokhar's revenue, damage and net value under ``prices``, for each k or ε. ``value`` is the sensitive one."""
+        chosen = self._method(method)
+        measured = self._wait(
+            lambda results: judging.settings_measured(
+                results, chosen, self._job(results, chosen, attributes, None), value
+            )
+        )
+        return priced(measured, self.prices)
+
+    def plan(self, min_accuracy: float | None = None, max_risk: float | None = None) -> pd.DataFrame:
+        """The subsets, methods and settings that meet the limits, best first. They default to the study's own.
+
+        If none does, the nearest are returned, and ``binding`` says which limit stops each.
+        """
+        least, most = min_accuracy or self.min_accuracy or 0.0, self.max_risk if max_risk is None else max_risk
+        check_number("min_accuracy", least, 0, 1)
+        check_number("max_risk", most, 1e-9, 1)
+        return self._wait(lambda results: judging.plan(results, least, most)).copy()
+
+    def apply(self, plan: pd.Series) -> None:
+        """Take a row of `plan` as the study's subset and method."""
+        with self.changing():
+            self.method = plan["method"]
+            self.pinned = None if self.method.private else plan["subset"]
+
+    def give(
+        self,
+        release: Release,
+        recipient: str,
+        folder: str | os.PathLike[str],
+        format: str = "csv",
+        overwrite: bool = False,
+    ) -> Path:
+        """Save a release for a named recipient, and record it in ``gifts``.
+
+        It is refused if its columns, with those that the recipient already has, have a PBI over ``beta``.
+        """
+        from ..engine.audit.gifts import Gift, union_pbi
+
+        results, recipient = self.results(), " ".join(str(recipient).split())
+        if earlier := judging.earlier_gifts(results, release, recipient):
+            with blocking():
+                pbi = union_pbi(results.scorer.get(), release, earlier)
+            if pbi > self.beta + 1e-12:
+                raise InputError(
+                    f"With what “{recipient}” already has, these columns give a PBI of {pbi:+.2%}, over β = {self.beta:+.2%}. "
+                    "Nothing was written. Choose other columns, or raise beta."
+                )
+        path = release.save(folder, format, overwrite)
+        about = release.method, release.attributes, release.job.keep_sensitive, release.guarantee.name
+        with self.changing():
+            self.gifts = [*self.gifts, Gift(recipient, str(datetime.date.today()), *about)]
+        return path

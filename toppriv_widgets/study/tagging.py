@@ -32,6 +32,8 @@ class Tagging(Choices):
         self.read_with(self.reading.updated(**options))
 
     def read_with(self, reading: ReadOptions) -> None:
+        if reading == self.reading:
+            return
         same = self.source is None or reading.layout == self.reading.layout
         cells = self._cells if same or self.source is None else read_cells(self.source, reading)
         table = typed(cells, reading)

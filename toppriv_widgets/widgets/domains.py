@@ -32,7 +32,9 @@ class DomainEditor(View):
     def state(self) -> State:
         choices = self.study.choices()
         names = with_role(choices.roles, "quasi", "other", "target")
-        rows = [{"name": name, "kind": choices.typed[name].kind, "text": _text(choices.domains.get(name))} for name in names]
+        rows = [
+            {"name": name, "kind": choices.typed[name].kind, "text": _text(choices.domains.get(name))} for name in names
+        ]
         return {"columns": rows, "canUndo": bool(self._undo)}
 
     def _update(self, domains: dict[str, Any]) -> None:

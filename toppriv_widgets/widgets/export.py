@@ -5,6 +5,7 @@ from pathlib import Path
 from ..engine.errors import InputError
 from ..engine.release.export.folder import FILES
 from ..engine.release.release import Release
+from ..engine.table.reading.sources import stem
 from ..study import Study
 from ..study.memo import Recipe
 from .live import Live, status
@@ -36,7 +37,13 @@ class ExportPanel(View):
                 "columns": list(release.columns),
                 "withheld": withheld,
             },
-            "folder": f"{self.study.typed.name.split('.')[0].removeprefix('The ')}-release",
+            "folder": f"{stem(self.study.typed.name).removeprefix('The ')}-release",
+            "recipient": self.study.recipient,
+            "beta": self.study.beta,
+            "gifts": [
+                f"{gift.recipient}, {gift.date}: {', '.join(gift.attributes)} ({gift.guarantee})"
+                for gift in self.study.gifts
+            ],
             "formats": FORMATS,
             "files": FILES,
             "saving": status(job),
@@ -50,10 +57,17 @@ class ExportPanel(View):
             raise InputError(
                 "Give the folder a name." if release else "The release is not ready yet. Try again in a moment."
             )
-        self._saving = release, folder, format
-        self.study.jobs.want(
-            Recipe("save", None, lambda: release.save(Path(folder.strip()), format, overwrite)), afresh=True
+        study, self._saving = self.study, (release, folder, format)
+        where = Path(folder.strip()), format, overwrite
+        save = (
+            (lambda: study.give(release, study.recipient, *where)) if study.recipient else lambda: release.save(*where)
         )
+        study.jobs.want(Recipe("save", None, save), afresh=True)
+
+    @action
+    def address(self, recipient: str | None = None, beta: float | None = None) -> None:
+        self.study.recipient = self.study.recipient if recipient is None else recipient
+        self.study.beta = self.study.beta if beta is None else beta
 
     @action
     def take_answer(self, answer: str) -> None:

@@ -46,7 +46,7 @@ def blocked(text: str) -> State:
 def chart(build: Callable[[Any], Any]) -> State:
     """A chart's specification. Altair is slow to import, so ``build`` is handed the charts package."""
     from .. import charts
-    from ..charts import protection, selection, style  # noqa: F401
+    from ..charts import auditing, protection, selection, style  # noqa: F401
 
     return style.spec(build(charts))
 

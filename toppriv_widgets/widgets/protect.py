@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..charts.tables import as_cells
 from ..engine.guarantees import group_sizes, groups_of
 from ..engine.release.job import Method
 from ..engine.release.methods import METHODS
@@ -26,11 +27,6 @@ def controls(method: Method) -> list[State]:
         | {"options": list(option.metadata.get("options", {}).items())}
         for option in offered
     ]
-
-
-def as_table(frame: pd.DataFrame, rows: int) -> State:
-    head = frame.head(rows)
-    return {"columns": list(head), "rows": head.astype("str").fillna("").to_numpy().tolist()}
 
 
 class ProtectPanel(View):
@@ -77,7 +73,7 @@ class ProtectPanel(View):
     def _curve(self, live: Live, job: Job[pd.DataFrame] | None) -> State:
         method = live.choices.method
         curve, now = job.value if job else None, getattr(method, method.dial)
-        dial = method.dial.replace("epsilon", "ε")
+        dial = method.dial_symbol()
         if curve is None or curve.empty:
             return {"curveStatus": status(job)}
         measure = curve.attrs["metric"].replace("_", " ")
@@ -136,7 +132,10 @@ def _draw(live: Live) -> State:
 def _workings(title: str, frame: pd.DataFrame) -> State:
     if title == ERRORS:
         return {"title": title, "chart": chart(lambda charts: charts.protection.boosting_errors(frame))}
-    return {"title": title, "table": as_table(frame.map(lambda cell: f"{cell:,.4g}" if isinstance(cell, float) else cell), 200)}
+    return {
+        "title": title,
+        "table": as_cells(frame, 200),
+    }
 
 
 def _described(release: Release) -> State:
@@ -148,10 +147,10 @@ def _described(release: Release) -> State:
         "l": guarantee.l,
         "rows": release.rows,
         "suppressed": guarantee.suppressed,
-        "preview": as_table(release.data, PREVIEW),
+        "preview": as_cells(release.data.head(PREVIEW).astype("str").fillna(""), PREVIEW),
         "coarseness": [(name, coarseness[name]) for name in release.recoding.regions if name in release.attributes],
         "groups": None,
-        "synthetic": release.origin is None,
+        "synthetic": release.synthetic,
         "workings": [_workings(*item) for item in release.details.items()] if release.method.random else [],
     }
     if guarantee.promise and guarantee.promise.quasi and guarantee.achieved:

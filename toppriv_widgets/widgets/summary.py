@@ -86,6 +86,9 @@ def _protection(live: Live, task: State, columns: State, guarantee: State) -> No
         "note": f"{left_out:,} rows left out" if left_out else release.guarantee.brief,
     }
     if release.method.private:
-        columns |= {"value": f"{len(release.attributes)} of {len(release.job.attributes)}", "note": "Chosen by the private method"}
+        columns |= {
+            "value": f"{len(release.attributes)} of {len(release.job.attributes)}",
+            "note": "Chosen by the private method",
+        }
     if not release.method.random and (outcome := live.want(live.results.holdout(release.method, recipe)).result):
         task["note"] = f"{outcome.score:.1%} once protected"

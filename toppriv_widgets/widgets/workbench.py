@@ -8,12 +8,14 @@ from ..engine.errors import Question
 from ..engine.learn.classifiers import as_classifiers, title
 from ..engine.table.reading import Source
 from ..study import Study
+from .audit import AuditPanel
 from .comparison import MethodComparison
 from .domains import DomainEditor
 from .export import ExportPanel
 from .hierarchy import HierarchyEditor
 from .live import Live
 from .opener import Opener
+from .planner import Planner
 from .protect import ProtectPanel
 from .ranker import CandidateRanker
 from .summary import strip
@@ -21,14 +23,18 @@ from .tagger import AttributeTagger
 from .triangle import WeightTriangle
 from .view import Panel, State
 
-STEPS = ("tag", "choose", "protect", "export")
+STEPS = ("tag", "choose", "protect", "audit", "export")
 PANELS = (
     AttributeTagger,
     WeightTriangle,
     CandidateRanker,
     MethodComparison,
     ProtectPanel,
-    HierarchyEditor, DomainEditor, ExportPanel,
+    HierarchyEditor,
+    DomainEditor,
+    AuditPanel,
+    Planner,
+    ExportPanel,
 )
 
 
@@ -76,7 +82,7 @@ class Workbench(Panel):
         subset, _ = live.choice()
         return {
             "panels": panels,
-            "about": f"{table.name.removesuffix('.parquet')} · {table.rows:,} rows · {classifiers}, {choices.folds} folds",
+            "about": f"{table.name} · {table.rows:,} rows · {classifiers}, {choices.folds} folds",
             "tiles": strip(live, self._reached >= STEPS.index("protect")),
             "lacking": live.lacking and live.lacking["text"],
             "chosen": subset and len(subset),

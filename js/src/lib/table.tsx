@@ -42,7 +42,7 @@ export interface Cells {
   rows: string[][];
 }
 
-/** A table of plain text, as Python's `as_table` sends it. */
+/** A table of plain text, as Python's `as_cells` sends it. */
 export function TextTable({ label, cells: { columns, rows } }: { label: string; cells: Cells }) {
   const cell = (at: number) => (row: string[]) => (
     <span class="tp-clip" title={row[at]}>

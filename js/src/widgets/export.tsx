@@ -8,6 +8,9 @@ interface State {
   status: JobStatus | null;
   release: { holds: string; limits: string; rows: number; columns: string[]; withheld: string[] } | null;
   folder: string;
+  recipient: string;
+  beta: number;
+  gifts: string[];
   formats: Record<string, string>;
   files: Record<string, string>;
   saving: JobStatus | null;
@@ -29,11 +32,35 @@ function Export({ status, release, formats, files, saving, saved, ...state }: St
         {release.withheld.length > 0 && <p class="tp-muted">Not shared: {listed(release.withheld, 30)}.</p>}
         <p>{release.holds}</p>
         <p class="tp-warning">{release.limits}</p>
+        {state.gifts.length > 0 && <h3>Given so far</h3>}
+        {state.gifts.map((gift, at) => (
+          <p key={at} class="tp-muted">
+            {gift}
+          </p>
+        ))}
       </div>
       <div class="tp-stack">
         <h3>
           Save it <small>in a folder beside this notebook</small>
         </h3>
+        <div class="tp-row">
+          <Text
+            label="Recipient"
+            is="Name them, and each release is recorded and checked against those that they already have."
+            placeholder="optional"
+            value={state.recipient}
+            onCommit={(recipient) => act("address", { recipient })}
+          />
+          {state.recipient && (
+            <Text
+              label="β, %"
+              is="The highest PBI allowed for all the columns that one recipient has."
+              size={4}
+              value={String(Number((state.beta * 100).toFixed(2)))}
+              onCommit={(text) => act("address", { beta: Number(text) / 100 })}
+            />
+          )}
+        </div>
         <div class="tp-row">
           <Text label="Folder" size={22} value={folder} onCommit={setFolder} />
           <Menu label="Format" value={format} options={formats} onChange={setFormat} />

@@ -18,7 +18,7 @@ const EDITORS = {
   hierarchy: "Hierarchies: fix the labels that a column may get",
   domains: "Public domains: say what anyone could know of each column",
 };
-const STEPS = ["tag", "choose", "protect", "export"];
+const STEPS = ["tag", "choose", "protect", "audit", "export"];
 
 /** Another widget, drawn in place. */
 function Panel({ of }: { of?: string }) {
@@ -67,6 +67,7 @@ function Workbench({ panels, about, tiles, lacking, chosen, editor, reached }: S
   const onward: Record<string, string> = {
     choose: "Choose columns",
     protect: `Protect ${these}`,
+    audit: "Audit the release",
     export: "Export",
   };
   return (
@@ -107,6 +108,14 @@ function Workbench({ panels, about, tiles, lacking, chosen, editor, reached }: S
                 <Panel of={panels[editor]} />
               </Fold>
             )}
+          </>
+        )}
+        {step === "audit" && (
+          <>
+            <Panel of={panels.audit} />
+            <Fold title="Let the planner find a setting">
+              <Panel of={panels.planner} />
+            </Fold>
           </>
         )}
         {step === "export" && <Panel of={panels.export} />}

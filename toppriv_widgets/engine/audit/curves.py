@@ -35,7 +35,9 @@ def accuracy_curve(method: Method, job: Job, learning: Learning) -> pd.DataFrame
         try:
             with monitor.part("Testing other settings", done / len(trials), (done + 1) / len(trials)):
                 turned = replace(method, **{method.dial: value})
-                outcomes = [Trial(turned, jobs[columns], learning).accuracy() for _ in range(DRAWS if method.random else 1)]
+                outcomes = [
+                    Trial(turned, jobs[columns], learning).accuracy() for _ in range(DRAWS if method.random else 1)
+                ]
         except InputError:
             if done + 1 == len(trials) and not rows:
                 raise

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from ..errors import InputError
 from ..learn import metrics
@@ -19,11 +20,14 @@ from ..progress import current
 from ..release.export.recode import region_features
 from ..release.job import Job, Method
 from ..release.recoding import Recoding
+from ..release.regions import MISSING
 from ..release.release import Release
 from ..select.scorer import interval
 from ..table.column import Column
+from ..table.intervals import binned, quantile_cuts
 
 Columns = Mapping[str, Column]
+_SUBGROUP = 30
 
 
 class Learning(NamedTuple):
@@ -53,7 +57,12 @@ def hold_out(job: Job, seed: int) -> Fold:
 def stacked(first: Column, second: Column) -> Column:
     if first.is_numeric and not first.levels.equals(second.levels):
         return Column.from_numbers(first.name, first.kind, np.concatenate([first.values(), second.values()]))
-    return replace(first, codes=np.concatenate([first.codes, second.codes]))
+    return replace(
+        first,
+        codes=np.concatenate(
+            [first.codes, second.codes if second.levels is first.levels else second.like(first).codes]
+        ),
+    )
 
 
 def as_inputs(columns: Sequence[Column], recoding: Recoding | None) -> list[Column]:
@@ -108,14 +117,36 @@ class Trial:
         self.release: Release = method.apply(job.on(self.fold.train))
 
     def accuracy(self, classifier: Any = None) -> Outcome:
-        release, task = self.release, self.job.task
-        outside = release.recoding.apply({name: task.table[name].take(self.fold.test) for name in release.attributes})
         learning = self.learning if classifier is None else self.learning._replace(classifier=classifier)
-        inputs = [stacked(release.columns[name], outside[name]) for name in release.attributes]
-        if learning.classifier != "nb":  # it would count one label's several numbers as separate evidence
-            inputs = as_inputs(inputs, release.recoding)
-        classes = stacked(release.classes(), release.classes(task.table[task.target].take(self.fold.test)))
-        return train_and_test(inputs, classes, release.rows, learning)
+        return score_on(
+            self.release, {name: self.job[name].take(self.fold.test) for name in self.release.columns}, learning
+        )
+
+
+def score_on(release: Release, people: Columns, learning: Learning) -> Outcome:
+    """Train on the release, and test on these raw rows under its labels."""
+    outside = release.recoding.apply({name: people[name] for name in release.attributes})
+    inputs = [stacked(release.columns[name], outside[name]) for name in release.attributes]
+    if learning.classifier != "nb":  # it would count one label's several numbers as separate evidence
+        inputs = as_inputs(inputs, release.recoding)
+    classes = stacked(release.classes(), release.classes(people[release.job.task.target]))
+    return train_and_test(inputs, classes, release.rows, learning)
+
+
+def subgroups(columns: Columns, figures: Mapping[str, np.ndarray]) -> pd.DataFrame:
+    """The mean of each figure for each category, or quartile, that has enough people to tell."""
+    parts = [pd.DataFrame(columns=["Column", "Group", "People", *figures])]
+    for name, column in list(columns.items())[:30]:
+        groups = binned(column, quantile_cuts(column, 4)) if column.is_numeric else column
+        means = {
+            title: np.bincount(groups.codes, values, groups.size + 1) / np.maximum(groups.counts, 1)
+            for title, values in figures.items()
+        }
+        parts.append(
+            pd.DataFrame({"Column": name, "Group": [*groups.levels, MISSING], "People": groups.counts, **means})
+        )
+    table = pd.concat(parts[1:] or parts, ignore_index=True)
+    return table[table["People"] >= _SUBGROUP]
 
 
 def raw_accuracy(job: Job, learning: Learning) -> Outcome:

@@ -1,5 +1,6 @@
 """The classifiers and measures that go by name. Importing this compiles and loads nothing heavy."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
@@ -48,7 +49,12 @@ def learner_for(classifier: Any, problem: "Problem") -> "Learner":
         if getattr(classifier, "balanced", True)
         else getattr(classifier, "learner_name", None)
     )
-    own: dict[str | None, Any] = {"c45": C45, "nb": NaiveBayes, "knn": Neighbours}
+    own: dict[str | None, Any] = {
+        "c45": C45,
+        "nb": NaiveBayes,
+        "knn": Neighbours,
+        "nearest": partial(Neighbours, count=1),
+    }
     if name in own:
         return own[name](problem)
     from .scikit import Scikit

@@ -17,7 +17,12 @@ def columns_of(estimator: Any, X: Any, reset: bool) -> list[Column]:
     if isinstance(X, pd.DataFrame) and X.size:
         validate_data(estimator, X, reset=reset, skip_check_array=True)
     else:
-        X = pd.DataFrame(validate_data(estimator, X, reset=reset, dtype=float, ensure_all_finite="allow-nan"))
+        try:
+            X = pd.DataFrame(validate_data(estimator, X, reset=reset, dtype=float, ensure_all_finite="allow-nan"))
+        except ValueError as error:
+            if "could not convert string" not in str(error):
+                raise
+            raise InputError("An array must hold numbers. Pass a DataFrame to use categories.") from None
     columns = [from_series(str(name), values) for name, values in X.items()]
     return [c if c.is_numeric or c.declared else c.recoded(*pd.factorize(c.levels, sort=True)) for c in columns]
 

@@ -1,12 +1,12 @@
-"""Three nearest neighbours, with the rules of Weka's IBk."""
+"""Nearest neighbours, with the rules of Weka's IBk."""
 
 import numpy as np
 
 from ..jit import kernel
 from .distance import add_differences, cells, rescale
 from .learner import Fold, Guesses, Learner
+from .problem import Problem
 
-NEIGHBOURS = 3  # the k that reproduces the thesis's baselines
 _BLOCK = 1024
 
 
@@ -19,12 +19,13 @@ def _vote(
     lows: np.ndarray,
     highs: np.ndarray,
     labels: np.ndarray,
+    count: int,
     votes: np.ndarray,
     stop: np.ndarray,
 ) -> None:
-    """Count, by class, the training rows that are no farther than the third nearest."""
+    """Count, by class, the training rows that are no farther than the ``count`` nearest."""
     rows = train.shape[1]
-    distances, nearest = np.empty(rows), np.empty(NEIGHBOURS)
+    distances, nearest = np.empty(rows), np.empty(count)
     scaled, own = train.copy(), np.empty(len(test))
     for place in range(test.shape[1]):
         if stop[0]:
@@ -36,7 +37,7 @@ def _vote(
                     lows[column], highs[column] = np.fmin(lows[column], value), np.fmax(highs[column], value)
                     rescale(scaled[column], train[column], lows[column], highs[column])
                 rescale(own[column:], test[column, place : place + 1], lows[column], highs[column])
-        for rank in range(NEIGHBOURS):
+        for rank in range(count):
             nearest[rank] = np.inf
         for start in range(0, rows, _BLOCK):
             block = distances[start : start + _BLOCK]
@@ -46,16 +47,21 @@ def _vote(
                 others = scaled[column, start : start + _BLOCK]
                 add_differences(block, others, own[column], gaps[column], gappy[column], True)
             for distance in block:
-                if distance < nearest[NEIGHBOURS - 1]:
-                    for rank in range(NEIGHBOURS):
+                if distance < nearest[count - 1]:
+                    for rank in range(count):
                         nearest[rank], distance = min(nearest[rank], distance), max(nearest[rank], distance)
-        limit = nearest[NEIGHBOURS - 1]
+        limit = nearest[count - 1]
         for at in range(rows):
             if distances[at] <= limit:
                 votes[place, labels[at]] += 1
 
 
 class Neighbours(Learner):
+    def __init__(self, problem: Problem, count: int = 3) -> None:
+        """Three neighbours reproduce the thesis's baselines."""
+        super().__init__(problem)
+        self._count = count
+
     def seconds(self, subsets: np.ndarray, fold: Fold) -> float:
         return 3e-10 * len(fold.train) * len(fold.test) * float(subsets.sum() + 2 * len(subsets))
 
@@ -70,7 +76,18 @@ class Neighbours(Learner):
                 np.fmax.reduce(train, axis=1, initial=-np.inf),
             )
             gaps = np.where(matrix.numeric[columns], -1.0, 1.0)
-            _vote(train, test, gaps, matrix.gappy[columns], lows, highs, problem.labels[fold.train], tally, stop)
+            _vote(
+                train,
+                test,
+                gaps,
+                matrix.gappy[columns],
+                lows,
+                highs,
+                problem.labels[fold.train],
+                self._count,
+                tally,
+                stop,
+            )
         votes *= problem.class_weights(fold.train)
         return Guesses(
             votes.argmax(axis=2).astype(np.uint16),

@@ -65,10 +65,15 @@ class Method(ABC):
     dial: ClassVar[str] = "k"  # the setting that trades accuracy for privacy
     dial_values: ClassVar[tuple[float, ...]] = (2, 5, 10, 20, 50, 100, 200)
     random: ClassVar[bool] = False  # it draws noise, so it runs only on request, and its release is kept
+    synthetic: ClassVar[bool] = False  # its rows are made up
     private: ClassVar[bool] = False  # it is differentially private, and so chooses its own columns
 
     @abstractmethod
     def apply(self, job: Job) -> "Release": ...
+
+    @classmethod
+    def dial_symbol(cls) -> str:
+        return cls.dial.replace("epsilon", "ε")
 
     def settings(self) -> dict[str, Any]:
         """Those that differ from their defaults, and the dial."""

@@ -24,6 +24,7 @@ ERRORS = "AdaBoost's error by number of learners"
 _ALLOWANCE = 0.03  # over the raw data's error, when no limit is given
 _ROUNDS, _STEP = 6, 0.7
 _CHECKED_ROWS = 6000
+_DAYS = -700_000, 2_900_000  # within the years that files can hold
 _MOST_PAIRED = 12
 
 
@@ -127,7 +128,10 @@ def _perturbed(column: Column, scale: float) -> Column:
     """Rounded to a tenth of the noise or so, since the last digits of a float can betray the true value."""
     values = column.values()
     width = scale * np.nanstd(values)
+    if not np.isfinite(width):
+        raise InputError(f"The numbers in “{column.name}” are too large to add noise to. Mark its extremes as missing.")
     noisy = values + np.random.default_rng(secrets.randbits(128)).laplace(0, width, len(values))
+    noisy = noisy.clip(*_DAYS) if column.kind == "date" else noisy
     return Column.from_numbers(column.name, column.kind, np.round(noisy, 1 - math.floor(math.log10(width))))
 
 

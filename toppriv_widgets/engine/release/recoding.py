@@ -80,7 +80,9 @@ class Recoding:
     def only(self, names: Sequence[str]) -> "Recoding":
         """Without the other columns, none of which may be divided."""
         places = np.cumsum([name in names for name in self.regions]) - 1
-        return Recoding({name: self.regions[name] for name in names}, self.branches._replace(column=places[self.branches.column]))
+        return Recoding(
+            {name: self.regions[name] for name in names}, self.branches._replace(column=places[self.branches.column])
+        )
 
     def described(self, name: str, kind: str) -> dict[str, Any]:
         return {"name": name, "kind": kind, "regions": [region.described() for region in self.regions[name]]}

@@ -19,7 +19,7 @@ from .export.recode import as_text
 MISSING = "(missing)"
 KNOWN = "(not missing)"
 # Plain labels that a reader, or pandas.read_csv, would take for something else.
-_RESERVED = re.compile(r"\*|\(.*\)|.* or missing|none|n/?a|nan|null|#.*|<na>|true|false|", re.IGNORECASE | re.DOTALL)
+_RESERVED = re.compile(r"\*|\(.*\)|.* or missing|none|n/?a|nan|null|#.*|<na>|", re.IGNORECASE | re.DOTALL)
 
 
 class Region(NamedTuple):
@@ -208,12 +208,25 @@ class TreeAxis(Axis):
         return float(round_cuts(self._numbers, np.array([gap]), self.column.kind)[0])
 
 
+def _without_absent(hierarchy: Hierarchy, column: Column) -> Hierarchy:
+    """Labels that list their values must not name one that only a filtered-out row has."""
+    absent = {line[0] for line in hierarchy.lines} - set(() if column.is_numeric else column.levels)
+    labels = {label for line in hierarchy.lines for label in line[1:] if label.startswith("{")}
+    kept = {label: [value for value in label[1:-1].split(" | ") if value not in absent] for label in labels}
+    shorter = {label: "{" + " | ".join(values) + "}" for label, values in kept.items() if values}
+    return (
+        Hierarchy([line[0], *(shorter.get(label, label) for label in line[1:])] for line in hierarchy.lines)
+        if absent and shorter
+        else hierarchy
+    )
+
+
 def axis_for(column: Column, hierarchy: Hierarchy | None) -> Axis:
     column = column.trimmed()
     if hierarchy is not None:
-        return TreeAxis(column, hierarchy)
+        return TreeAxis(column, _without_absent(hierarchy, column))
     if column.is_numeric or column.ordered:
         return Axis(column)
     if column.size <= LISTED:
         return FreeAxis(column)
-    return Axis(column.recoded(*pd.factorize(column.levels, sort=True)))
+    return Axis(column.recoded(*pd.factorize(column.levels.str.upper(), sort=True)))

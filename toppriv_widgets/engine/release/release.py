@@ -1,7 +1,7 @@
 """A protected table, with what holds for it."""
 
 import os
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError, quoted
+from ..errors import InputError
 from ..table.column import Column
-from ..table.reading import Cells, ReadOptions, read_cells, typed
+from ..table.reading.like import typed_like
 from ..table.reading.sources import Source
 from .export import recode
 from .guarantee import Guarantee
@@ -57,12 +57,39 @@ class Release:
         """The columns that a model is trained on."""
         return tuple(name for name in self.columns if name in self.job.task.features)
 
+    @property
+    def synthetic(self) -> bool:
+        """Whether its rows are made up."""
+        return self.method.synthetic
+
+    def perturbed(self, names: Iterable[str]) -> list[str]:
+        """Those of the columns that hold numbers which the table does not."""
+        table = self.job.task.table
+        return [
+            name
+            for name in names
+            if self.columns[name].is_numeric and not self.columns[name].levels.isin(table[name].levels).all()
+        ]
+
+    def scrambled(self) -> "Release":
+        """Each column shuffled on its own, so that no row is anyone's."""
+        random = np.random.default_rng(0)
+        return replace(
+            self,
+            columns={name: one.take(random.permutation(self.rows)) for name, one in self.columns.items()},
+            origin=None,
+        )
+
     def classes(self, raw: Column | None = None) -> Column:
         """The target's classes in the release, or those that it would give these raw cells."""
         task = self.job.task
         if self.classify is None:
             return task.classify(self.columns[task.target] if raw is None else raw)
-        return self.columns[task.target].like(self.classify(task.table[task.target])) if raw is None else self.classify(raw)
+        return (
+            self.columns[task.target].like(self.classify(task.table[task.target]))
+            if raw is None
+            else self.classify(raw)
+        )
 
     @cached_property
     def _frame(self) -> pd.DataFrame:
@@ -93,19 +120,7 @@ class Release:
         table = self.job.task.table
         if isinstance(new_rows, pd.DataFrame) and not len(new_rows):
             raise InputError("There are no rows to transform.")
-        cells = read_cells(new_rows, ReadOptions())
-        present = [column for column in cells.columns if column.name in self.columns]
-        if absent := [name for name in self.attributes if name not in {column.name for column in present}]:
-            raise InputError(f"The new rows lack {quoted(absent)}. Give them the columns of the original table.")
-        kinds = {column.name: table[column.name].kind for column in present}
-        orders = {name: order for name in kinds if (order := table.tidying[name].dayfirst) is not None}
-        # A label of the table stays a label, even if it looks like a gap among these few rows.
-        markers = {name: table.tidying[name].markers for name, kind in kinds.items() if kind == "category"}
-        options = ReadOptions(types=kinds, dayfirst=orders, missing=markers, merge=False)
-        raw = typed(Cells(cells.name, present, decimal=cells.decimal), options).frame()
-        for name in markers:
-            spellings = {other: label for label, others in table.tidying[name].merges.items() for other in others}
-            raw[name] = raw[name].astype(object).replace(spellings)
+        raw = typed_like(new_rows, table, self.columns, self.attributes).frame()
         recoded = recode.transform(raw, self.description(public=False))
         return recoded.set_axis(new_rows.index) if isinstance(new_rows, pd.DataFrame) else recoded
 
@@ -129,7 +144,8 @@ class Release:
 
     def _hide_rare(self, entry: dict[str, Any]) -> None:
         raw = self.job[entry["name"]]
-        rare = set(raw.levels[(raw.counts[:-1] > 0) & (raw.counts[:-1] < (self.guarantee.k or 0))])
+        common = set(raw.levels[raw.counts[:-1] >= (self.guarantee.k or 0)])
+        rare = {value for region in entry["regions"] for value in region.get("values", ())} - common
         shown = "\n".join(self.columns[entry["name"]].trimmed().levels)
         hidden = {value for value in rare if f"{value} |" not in shown and f"{value}}}" not in shown}
         for place, region in enumerate(entry["regions"]):
@@ -145,4 +161,6 @@ class Release:
         """
         from .export.folder import save
 
+        if not isinstance(folder, str | os.PathLike):
+            raise InputError("folder must be the path of a folder.")
         return save(self, Path(folder), format, overwrite)

@@ -182,7 +182,9 @@ class _Search:
         def offer(label: Label) -> None:
             # Gain counts once per row. Otherwise tiny labels go first, and their tiny groups block the rest.
             for move, gain in self._moves(label):
-                heapq.heappush(waiting, (-gain * len(label.rows) if self._task else -math.inf, next(order), label, move, gain))
+                heapq.heappush(
+                    waiting, (-gain * len(label.rows) if self._task else -math.inf, next(order), label, move, gain)
+                )
 
         for top in self.tree.tops:
             offer(top)

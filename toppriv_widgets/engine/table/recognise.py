@@ -40,7 +40,7 @@ _IDENTIFIER_NAMES = (
     (
         "name",
         "a person's name",
-        rf"^name$|(sur|fore|vor|nach)name|({_PERSON}|first|last|full|middle|given|family) ?name",
+        rf"^(name|nom|nombre)$|pr[eé]nom|apellidos?|([flm]|pt|sur|fore|vor|nach) ?name|({_PERSON}|first|last|full|middle|given|family) ?name",
     ),
 )
 _QUASI_NAMES = (

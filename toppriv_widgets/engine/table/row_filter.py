@@ -40,8 +40,8 @@ def filtered(table: Table, rows: Any) -> Table:
     if not keep.any():
         raise InputError("The row filter leaves no rows. Widen it, or remove it.")
     # Labels that only the excluded rows have must not turn up in a release.
-    columns = {name: c if c.declared else c.trimmed() for name, c in table.take(keep).columns.items()}
-    return replace(table, columns=columns)
+    kept = table.take(keep)
+    return replace(kept, columns={name: c if c.declared else c.trimmed() for name, c in kept.columns.items()})
 
 
 def _mask(table: Table, rows: Any) -> np.ndarray:
@@ -51,6 +51,12 @@ def _mask(table: Table, rows: Any) -> np.ndarray:
         tests = (_compare(table[table.in_order(name, "rows")[0]], ast.In, values) for name, values in rows.items())
         return functools.reduce(operator.and_, tests, np.ones(table.rows, bool))
     given = pd.Series(rows(table.frame()) if callable(rows) else rows)
+    if isinstance(rows, pd.Series) and not given.index.equals(
+        index := table.index if table.index is not None else pd.RangeIndex(table.rows)
+    ):
+        if not (given.index.is_unique and index.isin(given.index).all()):
+            raise InputError("rows is a Series whose index is not the table's. Make it from the same DataFrame.")
+        given = given.reindex(index)
     if len(given) != table.rows or pd.api.types.infer_dtype(given) != "boolean":
         raise InputError(f"rows must be a condition in words, or True or False for each of the {table.rows:,} rows.")
     return given.fillna(False).to_numpy(bool)

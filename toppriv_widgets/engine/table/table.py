@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,6 +25,7 @@ class Tidying(NamedTuple):
 
     merges: Mapping[str, tuple[str, ...]] = {}  # a label, and the other spellings that became it
     markers: tuple[str, ...] = ()  # the texts that were read as missing
+    guessed: bool = False  # its type was worked out from its cells
     dayfirst: bool | None = None  # set when the dates were written with the year last
 
 
@@ -34,6 +35,9 @@ class Table:
     columns: Mapping[str, Column]
     skipped: tuple[Skipped, ...] = ()
     tidying: Mapping[str, Tidying] = field(default_factory=dict)
+    texts: Mapping[str, Column] = field(default_factory=dict)  # categories as written, before any tidying
+    options: Any = None  # the ReadOptions that made it
+    index: pd.Index | None = None  # that of the DataFrame that it came from
 
     @property
     def rows(self) -> int:
@@ -55,7 +59,10 @@ class Table:
         return tuple(name for name in self.columns if name in wanted)
 
     def take(self, rows: np.ndarray) -> "Table":
-        return replace(self, columns={name: column.take(rows) for name, column in self.columns.items()})
+        columns, texts = (
+            {name: column.take(rows) for name, column in part.items()} for part in (self.columns, self.texts)
+        )
+        return replace(self, columns=columns, texts=texts, index=None)
 
     def frame(self, names: Iterable[str] | None = None) -> pd.DataFrame:
         return pd.DataFrame({name: self[name].series() for name in (self.columns if names is None else names)})

@@ -61,7 +61,10 @@ def _readme(release: "Release", data_file: str) -> str:
         [
             f"A table for predicting “{release.job.task.target}”",
             textwrap.fill(release.guarantee.sentence, 100),
-            "Files\n" + listing({data_file: f"{release.rows:,} {'synthetic ' * (release.origin is None)}rows, in random order", **FILES}),
+            "Files\n"
+            + listing(
+                {data_file: f"{release.rows:,} {'synthetic ' * release.synthetic}rows, in random order", **FILES}
+            ),
             "Labels\n" + listing(NOTATION),
             "To train a model and score new rows, in this folder:\n\n" + (recode.__doc__ or "").split("\n\n", 2)[2],
         ]

@@ -44,23 +44,39 @@ def load(path: str | Path = _HERE / "recoding.json") -> dict[str, Any]:
     return recoding
 
 
-def read(recoding: dict[str, Any], path: str | Path = _HERE / "data.csv") -> pd.DataFrame:
-    """The release's CSV file, with labels such as None kept as text."""
-    columns = recoding["columns"]
+def read(recoding: dict[str, Any], path: str | Path | None = None) -> pd.DataFrame:
+    """The release's CSV, Excel or Parquet file, with labels such as None kept as text."""
+    path, columns = Path(path or next(_HERE.glob("data.*"))), recoding["columns"]
+    if path.suffix == ".parquet":
+        return pd.read_parquet(path)
+    if path.suffix == ".arff":
+        raise ValueError("An ARFF file is for Weka. To use pandas, ask for the release as CSV.")
     text = {c["name"]: str for c in columns if "regions" in c or c["kind"] == "category"}
-    dates = [c["name"] for c in columns if c["kind"] == "date" and c["name"] not in text]
-    names = [c["name"] for c in columns]
-    return pd.read_csv(
-        path, header=0, names=names, dtype=text, parse_dates=dates, date_format="ISO8601",
-        keep_default_na=False, na_values=[""], skip_blank_lines=False, float_precision="round_trip",
-    )  # fmt: skip
+    options = {
+        "header": 0,
+        "names": [c["name"] for c in columns],
+        "dtype": text,
+        "keep_default_na": False,
+        "na_values": [""],
+    }
+    data = (
+        pd.read_excel(path, **options)
+        if path.suffix == ".xlsx"
+        else pd.read_csv(path, skip_blank_lines=False, **options)
+    )
+    return data.assign(**{c["name"]: _typed(data[c["name"]], c["kind"]) for c in columns if c["name"] not in text})
 
 
 def _typed(cells: pd.Series, kind: str) -> pd.Series:
-    if kind == "number":
-        return pd.to_numeric(cells, errors="coerce").replace([np.inf, -np.inf], np.nan)
-    if kind == "date":
-        return pd.to_datetime(cells, utc=True, format="ISO8601").dt.tz_localize(None)
+    try:
+        if kind == "number":
+            days = cells / pd.Timedelta(days=1) if cells.dtype.kind == "m" else cells
+            return pd.to_numeric(days).replace([np.inf, -np.inf], np.nan)
+        if kind == "date":
+            return pd.to_datetime(cells, utc=True, format="ISO8601").dt.tz_localize(None)
+    except ValueError:
+        form = "plain numbers, such as 1200.5" if kind == "number" else "dates such as 2024-12-31"
+        raise ValueError(f"Column {cells.name!r} must hold {form}, or empty cells.") from None
     texts = {
         cell: str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
         for cell in cells.dropna().unique()
@@ -77,12 +93,13 @@ def _comparable(cells: pd.Series, kind: str) -> np.ndarray:
 
 
 def _spelt_as(values: np.ndarray, known: list[str]) -> np.ndarray:
-    """Match new labels to known ones, whatever their case and outer spaces."""
-    spellings = {**{label.strip().lower(): label for label in known}, **{label: label for label in known}}
-    return np.array(
-        [spellings.get(value, spellings.get(value.strip().lower(), value.strip())) for value in values],
-        object,
-    )
+    """Match new labels to known ones, whatever their case, spaces and final full stop."""
+
+    def key(label: str) -> str:
+        return " ".join(label.lower().split()).removesuffix(".")
+
+    exact, loose = set(known), {key(label): label for label in known}
+    return np.array([value if value in exact else loose.get(key(value), value.strip()) for value in values], object)
 
 
 class _Cells:
@@ -94,6 +111,8 @@ class _Cells:
         if column["kind"] == "category":
             known = {value for region in self.regions for value in region.get("values", ())}
             self.values = _spelt_as(self.values, sorted(known))
+            if any("low" in region or "high" in region for region in self.regions):
+                self.values = np.array([value.upper() for value in self.values], object)
         self._members: dict[int, np.ndarray] = {}
 
     def within(self, index: int, rows: np.ndarray) -> np.ndarray:
@@ -117,7 +136,9 @@ def locate(rows: pd.DataFrame, recoding: dict[str, Any]) -> dict[str, np.ndarray
     A split sends a row to the first branch whose region holds its value, and to the last
     branch, which is the largest, if none does.
     """
-    columns = {column["name"]: column for column in recoding["columns"] if "regions" in column and column["name"] in rows}
+    columns = {
+        column["name"]: column for column in recoding["columns"] if "regions" in column and column["name"] in rows
+    }
     cells = {name: _Cells(rows[name], column) for name, column in columns.items()}
     found = {name: np.zeros(len(rows), int) for name in columns}
     splits = recoding["splits"]

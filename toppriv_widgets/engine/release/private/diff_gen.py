@@ -45,6 +45,7 @@ class DiffGen(PrivateMethod):
         self, columns: Sequence[Column], classes: Column, epsilon: float, job: Job, hierarchies: Mapping[str, Hierarchy]
     ) -> Drawn:
         from . import noise
+        from .tree import without_negatives
 
         tree = Specialisation([_axis(column, hierarchies.get(column.name)) for column in columns], len(classes.codes))
         options = {label: list(_moves(tree, label, classes)) for label in tree.tops}
@@ -77,7 +78,7 @@ class DiffGen(PrivateMethod):
         places = [np.searchsorted(regions, of_rows[name].codes) for name, regions in zip(used, finest, strict=True)]
         true = np.bincount(np.ravel_multi_index((*places, classes.codes), shape), minlength=math.prod(shape))
         counts, cost = noise.counts(true, epsilon / 2)
-        *made, labels = np.unravel_index(np.repeat(np.arange(len(counts)), np.maximum(counts, 0)), shape)
+        *made, labels = np.unravel_index(np.repeat(np.arange(len(counts)), without_negatives(counts)), shape)
         regions = {name: some[place] for name, some, place in zip(used, finest, made, strict=True)}
         grid = pd.DataFrame(
             {

@@ -1,6 +1,7 @@
 """What the private methods share: public domains, the charge, and the wording of the guarantee."""
 
 import math
+import re
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -50,6 +51,7 @@ class PrivateMethod(Method):
     dial: ClassVar[str] = "epsilon"
     dial_values: ClassVar[tuple[float, ...]] = (0.1, 0.25, 0.5, 1.0, 2.0)
     random: ClassVar[bool] = True
+    synthetic: ClassVar[bool] = True
     private: ClassVar[bool] = True
 
     epsilon: float = setting(1.0, "Privacy loss, ε", "Lower is more private, and less accurate.", steps=EPSILONS)
@@ -88,12 +90,32 @@ class PrivateMethod(Method):
                 "drop the column, or allow discovery with a delta (discover=True).",
                 {"Discover them privately": {"discover": True}},
             )
-        self._target(job, domains)  # whatever can be refused is refused before the charge
+        self._check_lists(job, domains)  # whatever can be refused is refused before the charge
 
         delta = DISCOVERY_DELTA if unlisted else 0.0
         balance = job.ledger.charge(self.epsilon, delta, repr(self)) if job.ledger and job.trial_rows is None else None
         with watching(Monitor()):  # once paid for, it is not cancelled
             return self._release(job, domains, unlisted, balance)
+
+    def _check_lists(self, job: Job, domains: Mapping[str, Any]) -> None:
+        target = job.task.target
+        if self._target(job, domains)(public.as_written(job, target)).size < 2 and target in domains:
+            raise InputError(f"The domain of “{target}” must list two classes or more.")
+        for name in (*job.attributes, target):
+            if not isinstance(domains.get(name), list | Hierarchy):
+                continue
+            labels = public.labels_of(domains[name])
+            if job.task.table.tidying[name].guessed and all(
+                re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", label) for label in labels
+            ):
+                raise InputError(
+                    f"“{name}” is declared as numbers, but some cells made it a category. Set its type yourself."
+                )
+            listed = public.on_list(public.as_written(job, name), labels)
+            if 2 * (job.rows - listed.missing) < job.rows - job[name].missing:
+                raise InputError(
+                    f"Most values of “{name}” are not in its domain. Check the list; bounds are a tuple, (low, high)."
+                )
 
     @staticmethod
     def _target(job: Job, domains: Mapping[str, Any]) -> public.PublicTarget:
@@ -107,16 +129,16 @@ class PrivateMethod(Method):
         spent = delta = 0.0
         for name in unlisted:
             share = DISCOVERY_SHARE * self.epsilon / len(unlisted), DISCOVERY_DELTA / len(unlisted)
-            domains[name], cost, chance = noise.common(public.rows_by_spelling(job[name]), *share)
+            domains[name], cost, chance = noise.common(public.rows_by_spelling(public.as_written(job, name)), *share)
             spent, delta = spent + cost, delta + chance
         classify = self._target(job, domains)
         columns = [
             public.on_grid(column, public.grid(column.kind, domains.get(column.name)))
             if column.is_numeric
             else public.on_list(column, public.labels_of(domains[column.name]))
-            for column in map(job.__getitem__, job.attributes)
+            for column in (public.as_written(job, name) for name in job.attributes)
         ]
-        columns, classes = public.without_unlabelled(columns, classify(job[job.task.target]))
+        columns, classes = public.without_unlabelled(columns, classify(public.as_written(job, job.task.target)))
         if classes.size < 2:
             raise InputError(f"Fewer than two classes of “{classes.name}” are known. List them in its domain.")
         hierarchies = {name: one for name, one in domains.items() if isinstance(one, Hierarchy)}

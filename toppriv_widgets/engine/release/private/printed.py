@@ -23,6 +23,7 @@ class PrintedTopDiff(Method):
 
     title: ClassVar[str] = "TOP_Diff as printed"
     summary: ClassVar[str] = "Not private. An exhibit for teaching."
+    synthetic: ClassVar[bool] = True
     dial: ClassVar[str] = "epsilon"
     dial_values: ClassVar[tuple[float, ...]] = (0.1, 0.25, 0.5, 1.0)
 

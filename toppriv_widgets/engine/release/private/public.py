@@ -17,6 +17,8 @@ from ...table.column import Column
 from ...table.hierarchy import Hierarchy
 from ...table.intervals import binned, parsed
 from ...table.reading.categories import spelling_keys
+from ...table.reading.markers import NOT_A_CATEGORY
+from ..job import Job
 from ..regions import Axis, Region, single
 from .domains import Bounds
 
@@ -31,6 +33,11 @@ class PublicAxis(Axis):
 
     def cuts(self, gaps: np.ndarray) -> np.ndarray:
         return self.column.levels.to_numpy(float)[gaps]
+
+
+def as_written(job: Job, name: str) -> Column:
+    """Merging spellings and finding missing markers look at all rows, so one row could change how others are read."""
+    return job.pick(job.task.table.texts.get(name) or job.task.table[name])
 
 
 def grid(kind: str, domain: Bounds | Sequence[str] | None) -> np.ndarray:
@@ -72,7 +79,7 @@ def rows_by_spelling(column: Column) -> Counter[str]:
     """In lower case, since one row could change which spelling is the commonest."""
     tally: Counter[str] = Counter()
     for key, rows in zip(spelling_keys(column.levels), column.counts.tolist(), strict=False):
-        tally[key] += rows
+        tally[key] += 0 if key in NOT_A_CATEGORY else rows
     return +tally
 
 

@@ -74,6 +74,8 @@ class Grower:
             counts = counts if np.maximum(counts, 0).sum() * self._for_split >= 10 else None
         if counts is None or not any(codes.sum() > 1 for codes in node.possible):
             left_over = round((1 - HISTOGRAMS) * self._epsilon - node.spent - 1e-12 * self._epsilon, 15)
+            if left_over < HISTOGRAMS * self._epsilon:
+                raise RuntimeError("The mechanism spent more than its budget. Please report this fault.")
             counts, cost = self._leaf_counts(node.rows, left_over)
             yield Leaf(node.path, counts, node.spent + cost)
             return

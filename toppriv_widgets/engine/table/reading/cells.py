@@ -21,6 +21,7 @@ class Cells:
     columns: Sequence[Column]
     skipped: tuple[Skipped, ...] = ()
     decimal: str | None = "."  # the mark that such a source usually has
+    index: pd.Index | None = None
 
     def __post_init__(self) -> None:
         if not self.columns or not len(self.columns[0].codes):
@@ -40,7 +41,7 @@ def from_frame(frame: pd.DataFrame, name: str, undeclared: Container[str] = ()) 
     """
     limits.check_shape(*frame.shape)
     columns = [from_series(column_name(label), values) for label, values in frame.items()]
-    return Cells(name, [replace(c, declared=False) if c.name in undeclared else c for c in columns])
+    return Cells(name, [replace(c, declared=False) if c.name in undeclared else c for c in columns], index=frame.index)
 
 
 def from_series(name: str, values: pd.Series) -> Column:

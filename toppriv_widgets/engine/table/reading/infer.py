@@ -109,7 +109,7 @@ class _Reading:
             column, merges = categories.tidy(self.column, gaps, self.settings.merge)
             if self.settings.order:
                 column = categories.in_order(column, self.settings.order)
-            return column, Tidying(merges, self._markers(gaps))
+            return column, Tidying(merges, self._markers(gaps), not (self.settings.kind or self.column.declared))
         places = np.where(self.gaps, -1, np.cumsum(~self.gaps) - 1)
         if self.kind == "number":
             column = as_numbers(self.column, np.append(self.figures.values(str(how)), np.nan)[places])
@@ -166,7 +166,9 @@ def typed(cells: Cells, options: ReadOptions) -> Table:
     slips = {name: rows for name, column in columns.items() if len(rows := readings[name].slips(column))}
     if slips:
         raise _about_slips([columns[name] for name in slips], next(iter(slips.values())))
-    return Table(cells.name, columns, cells.skipped, {name: tidying for name, (_, tidying) in results.items()})
+    tidying = {name: changes for name, (_, changes) in results.items()}
+    written = {name: reading.column for name, reading in texts.items() if reading.kind == "category"}
+    return Table(cells.name, columns, cells.skipped, tidying, written, options, cells.index)
 
 
 def _decimal_marks(columns: dict[str, Figures], options: ReadOptions, usual: str | None) -> dict[str, str]:

@@ -17,6 +17,7 @@ from .markers import NOT_A_NUMBER
 SAMPLE = 200  # rows that are looked at to find the header
 
 _FIGURE = re.compile(r"[-+−$€£]?\d[\d.,/: -]*(?:[eE][-+]?\d+)?%?")
+_ANSWER = re.compile(r"yes|true|false|\S+@\S+\.\w+", re.IGNORECASE)
 _TOTAL = re.compile(r"(?:grand |sub)?(?:totals?|sum|summe|gesamt|totale|average|mean)\W*", re.IGNORECASE)
 
 Row = Sequence[str]
@@ -84,6 +85,8 @@ def _looks_like_data(row: Row, below: Sequence[Row]) -> bool:
             _FIGURE.fullmatch(cell) or cell.casefold() in NOT_A_NUMBER
             for cell in (row[place].strip() for place in figures if place < len(row))
         )
+    if any(_ANSWER.fullmatch(cell.strip()) for cell in row):
+        return True
     repeats = [any(other[at : at + 1] == [row[at]] for other in below) for at in _filled(row)]
     return sum(repeats) > len(repeats) / 2 and list(row) not in below
 

@@ -1,5 +1,6 @@
 """Numbers as people write them."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -7,8 +8,6 @@ import pandas as pd
 import pyarrow as pa
 
 from ..patterns import contain, match, replaced
-
-_CURRENCY = "[$€£¥₹]"
 
 
 def _pattern(decimal: str, grouping: str) -> str:
@@ -31,7 +30,12 @@ class Figures(NamedTuple):
         point = match(texts, _pattern(".", ","))
         if not point.all():
             texts = replaced(texts.str.normalize("NFKC"), "−", "-")
-            texts = replaced(texts, rf"^([+-]?){_CURRENCY} ?| ?(?:{_CURRENCY}|%)$", r"\1")
+            # One unit for the column. A cell in another is then no number, and is asked about.
+            unit = re.escape(max("$€£¥₹", key="".join(texts[:200]).count))
+            texts = replaced(texts, rf"^([+-]?){unit} ?| ?{unit}$", r"\1")
+            percent = contain(texts, "%$")
+            if percent.any() and (percent | ~contain(texts, r"\d")).all():
+                texts = replaced(texts, " ?%$", "")
             point = match(texts, _pattern(".", ","))
         return cls(texts, point, match(texts, _pattern(",", ".")))
 

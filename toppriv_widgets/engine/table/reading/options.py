@@ -33,6 +33,8 @@ class ReadOptions:
             raise InputError("separator must be one character, such as ';' or '\\t'.")
         if not isinstance(self.types, Mapping) or not isinstance(self.order, Mapping):
             raise InputError("types and order are given by column, as in types={'postcode': 'category'}.")
+        if not all(isinstance(labels, list | tuple | None) for labels in self.order.values()):
+            raise InputError("order gives each column a list of its categories.")
         for kind in self.types.values():
             check_option("A column's type", kind, KINDS)
         try:

@@ -63,6 +63,12 @@ def read_table(source: Source, **options: Any) -> pd.DataFrame:
     return typed(read_cells(source, settings), settings).frame()
 
 
+def stem(name: str) -> str:
+    """A file's name without the endings that tell its format."""
+    path = Path(name)
+    return stem(path.stem) if path.suffix.lower() in SUFFIXES else name
+
+
 def read_cells(source: Source, options: ReadOptions) -> Cells:
     if isinstance(source, pd.DataFrame):
         return from_frame(source, FRAME)

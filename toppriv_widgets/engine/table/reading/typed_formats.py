@@ -26,7 +26,7 @@ def read_parquet(data: bytes, name: str, options: ReadOptions) -> Cells:
     # Text stays in its dictionary, or one long cell repeated in every row could fill the memory.
     text = [field.name for field in file.schema_arrow if field.type in (pa.string(), pa.large_string())]
     frame = pa.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=text).read().to_pandas()
-    return from_frame(frame, name, undeclared=text)
+    return from_frame(frame.reset_index(drop=True), name, undeclared=text)
 
 
 def read_arff(data: bytes, name: str, options: ReadOptions) -> Cells:

@@ -13,7 +13,11 @@ sys.path.insert(0, str(HERE.parent / "tests/browser"))
 from lab import CHROMIUM_FLAGS, Notebook, Server, chromium_path
 
 _PAINTED = """async (element, text) => {
-    while (!element.textContent.includes(text)) await new Promise(requestAnimationFrame);
+    const deadline = Date.now() + 120000;
+    while (!element.textContent.includes(text)) {
+        if (Date.now() > deadline) throw new Error(`Never painted: ${text}`);
+        await new Promise(requestAnimationFrame);
+    }
 }"""
 
 

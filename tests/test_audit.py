@@ -170,7 +170,8 @@ def test_the_planner():
     assert len(plans) > 3 and (plans["perf"] >= 0.68).all() and (plans["risk"] <= 0.05).all()
     assert study.ledger.history().empty
     study.apply(plans[[not method.private for method in plans["method"]]].iloc[0])
-    assert study.audit()["reidentification"].figures["prosecutor"] <= 0.05
+    study.max_risk = 0.05
+    assert [check.within for check in study.audit().checks[:2]] == [True, True]
     nearest = study.plan(min_accuracy=0.99)
     assert not nearest["meets"].any() and set(nearest["binding"]) == {"accuracy"}
 
@@ -185,7 +186,7 @@ def test_the_audit_step(pima):
     click(planner, "search")
     best = settled(planner)["plans"][0]
     click(planner, "apply", place=0)
-    assert repr(pima.method) == best["method"]
+    assert repr(pima.method) == best["method"] and settled(planner)["plans"][0]["used"]
 
 
 def test_arx_style_ranges():

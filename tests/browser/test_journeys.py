@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import nbformat
@@ -112,24 +113,62 @@ def test_errors_show_inside_and_keep_the_tags(lab):
     expect(lab.part("why-unchanged")).to_contain_text("preg looks unchanged")
 
 
-def test_the_saved_notebook_holds_no_cell(lab):
-    table = random_table(2, 300).assign(email=[f"PLANTED{n}@example.org" for n in range(300)])
-    for name in ("few", "secret", "y"):
-        table[name] = "PLANTED" + table[name]
+def test_planted_values_stay_out_of_all_that_is_shared(lab):
+    table = random_table(2, 300).assign(email=[f"PLANTEDMAIL{n}@example.org" for n in range(300)])
+    table["secret"], table["y"] = "PLANTEDSECRET" + table["secret"], "PLANTEDCLASS" + table["y"]
+    table.loc[0, "few"] = "PLANTEDRARE"
     table.to_csv(lab.folder / "people.csv", index=False)
-    lab.run("w = tp.explore('people.csv', target='y', sensitive='secret', required=['few'], keep_sensitive=True)\nw")
+    lab.run(
+        "w = tp.explore('people.csv', target='y', sensitive='secret', required=['few'])\n"
+        "display(w, w.study, w.study.release(), w.study.audit())"
+    )
     lab.page.locator('.tp-name[title="few"]').click()
-    expect(lab.part("details")).to_contain_text("PLANTED")
+    expect(lab.part("details")).to_contain_text("PLANTEDRARE")
     lab.step("Choose")
     expect(lab.part("chart").locator("svg")).to_be_visible()
     lab.step("Protect")
-    expect(lab.part("preview")).to_contain_text("PLANTED")
+    expect(lab.part("preview")).to_contain_text("PLANTEDCLASS")
+    lab.step("Audit")
+    expect(lab.part("verdict")).to_contain_text("your limits")
+    lab.step("Export")
+    lab.button("Show as Python").click()
+    expect(lab.part("code")).to_contain_text('study.required = ["few"]')
+    for button, done in (
+        ("Save release", "Checked and saved"),
+        ("Save report", "Saved people-report"),
+        ("Save study", "Saved people-study"),
+    ):
+        lab.button(button).click()
+        expect(lab.part("workbench")).to_contain_text(done)
+
     saved = lab.saved_text()
     assert "application/vnd.jupyter.widget-state+json" in saved
-    assert "PLANTED" not in saved + lab.server.log.read_text()
+    assert "PLANTED" not in saved + lab.server.log.read_text() + (lab.folder / "people-study.json").read_text()
+    sent = {
+        path.name: set(re.findall("PLANTED[A-Z]+", path.read_text()))
+        for path in (lab.folder / "people-release").iterdir()
+    }
+    assert set().union(*sent.values()) == sent["data.csv"] <= {"PLANTEDCLASS", "PLANTEDRARE"}
 
+    report = lab.page.context.new_page()
+    report.on("request", lambda request: request.url.startswith("http") and lab.strays.append(request.url))
+    report.goto((lab.folder / "people-report.html").as_uri())
+    expect(report.locator("body")).to_have_attribute("data-ready", "true")
+    assert report.locator("[data-chart] svg").count() >= 5
+    report.close()
     lab.page.reload()
-    expect(lab.part("preview")).to_contain_text("PLANTED")
+    expect(lab.part("export")).to_contain_text("300 rows")
+
+
+def test_a_restart_offers_to_restore_the_tags(lab):
+    random_table(11).to_csv(lab.folder / "people.csv", index=False)
+    lab.run("w = tp.explore('people.csv')\nw")
+    lab.field("Role of secret").select_option("sensitive")
+    lab.until("w.study.sensitive and not w._timer.is_alive()")
+    lab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    lab.wait_for_kernel()
+    lab.run().button("Restore them").click()
+    expect(lab.field("Role of secret")).to_have_value("sensitive")
 
 
 def test_awkward_text_stays_text(lab):
@@ -189,3 +228,12 @@ def test_a_private_release(lab):
     lab.button("Save release").click()
     expect(lab.part("saved")).to_be_visible()
     assert lab.python("len(study.ledger.history())") == "1"
+
+
+def test_keys_reach_the_controls_and_not_the_notebook(lab):
+    lab.run("study = tp.demo('pima')\nw = tp.explore(study)\nw")
+    lab.page.get_by_role("navigation", name="Steps").get_by_role("button", name="Protect").press("Enter")
+    lab.field("Smallest group, k").press("ArrowRight")
+    lab.until("w.step == 'protect' and study.method.k == 15")
+    lab.page.keyboard.type("add")
+    assert lab.page.locator(".jp-Cell").count() == 1

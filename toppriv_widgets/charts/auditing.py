@@ -11,7 +11,7 @@ from .style import BLUE, GREEN, GREY, INK, RED, finished, records, reference
 def shares(bars: Mapping[str, float], limit: float | None) -> alt.LayerChart:
     """A finding's figures, with the user's limit across them."""
     frame = pd.DataFrame({"name": list(bars), "share": list(bars.values())})
-    top = max(frame["share"].max(), limit or 0, 0.01) * 1.2
+    top = max(frame["share"].max() * 1.2, (limit or 0) * 1.55, 0.01)
     x = alt.X("share:Q", scale=alt.Scale(domain=[0, top], nice=False), axis=None)
     base = alt.Chart(records(frame)).encode(
         x, y=alt.Y("name:N", sort=None, title=None, axis=alt.Axis(labelLimit=200, minExtent=150))

@@ -7,14 +7,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import platformdirs
+
 from .errors import InputError, Question, check_option
 
 
-def _taken(path: Path) -> Question:
-    return Question(
-        f"“{path}” already exists. Choose another name, or pass overwrite=True.",
-        {"Replace it": {"overwrite": True}},
-    )
+def home() -> Path:
+    """Where the ledger and the Workbench's drafts are kept."""
+    return Path(os.environ.get("TOPPRIV_HOME") or platformdirs.user_data_dir("toppriv-widgets", appauthor=False))
+
+
+def check_free(paths: Sequence[Path], overwrite: bool) -> None:
+    check_option("overwrite", overwrite, (False, True))
+    for path in paths:
+        if path.exists() and not overwrite:
+            message = f"“{path}” already exists. Choose another name, or pass overwrite=True."
+            raise Question(message, {"Replace it": {"overwrite": True}})
 
 
 @contextmanager
@@ -35,10 +43,8 @@ def _flush(path: Path) -> None:
 
 
 def write_file(path: Path, data: bytes, overwrite: bool) -> None:
-    check_option("overwrite", overwrite, (False, True))
     path = path.expanduser()
-    if path.exists() and not overwrite:
-        raise _taken(path)
+    check_free([path], overwrite)
     with _draft_folder(path.parent) as draft:
         (draft / "file").write_bytes(data)
         _flush(draft / "file")
@@ -52,13 +58,11 @@ def writing_folder(folder: Path, names: Sequence[str], overwrite: bool) -> Itera
     A new folder appears all at once. In an old one, other files stay, and those of ``names``
     arrive in that order, so the last marks a complete set.
     """
-    check_option("overwrite", overwrite, (False, True))
     folder = folder.expanduser()
     if folder.is_file():
         raise InputError(f"“{folder}” is a file. Give the name of a folder.")
     old = [folder / name for name in names if (folder / name).exists()]
-    if old and not overwrite:
-        raise _taken(old[-1])
+    check_free(old[::-1], overwrite)
     exists = folder.is_dir()
     with _draft_folder(folder if exists else folder.parent) as draft:
         yield draft

@@ -143,6 +143,10 @@ def _number(least: float, most: float = np.inf) -> Callable[[Any, str, Any], Any
     return lambda _, name, value: check_number(name, value, least, most) or float(value)  # type: ignore[func-returns-value]
 
 
+def _words(_: "Choices", __: str, text: Any) -> str:
+    return " ".join(text.split())
+
+
 def _factors(_: "Choices", __: str, value: Any) -> Settled:
     check_factors(factors := Settled(value or {}))
     return factors
@@ -191,7 +195,8 @@ class Choices(traitlets.HasTraits):
     min_accuracy = Choice(None, _number(0, 1))
     known = Choice(None, lambda choices, name, value: choices.typed.in_order(value, name) or None)
     prices = Choice(Prices(), _instance(Prices, "tp.Prices(price=0.2)"))
-    recipient = Choice("", lambda _, __, value: " ".join(value.split()))
+    purpose = Choice("", _words)
+    recipient = Choice("", _words)
     beta = Choice(0.0, _number(-1))
     gifts = Choice((), lambda _, __, value: tuple(value))
 

@@ -32,11 +32,7 @@ def earlier_gifts(results: Results, release: Release, recipient: str) -> list["G
 
 def _was_searched(results: Results, release: Release) -> bool:
     """Whether the release holds the subset that the weights chose."""
-    if results.choices.shortlist == "frontier":
-        search = results.memo.peek(results.frontier_search)
-        found = search.run(0) if search and search.started else None
-    else:
-        found = results.memo.peek(results.candidates)
+    found = results.shortlist_so_far()
     has_winner = found is not None and allowed(found, results.choices.alpha).any()
     return bool(has_winner and not release.method.private and results.winner(found) == release.job.attributes)
 
@@ -107,7 +103,24 @@ def plan(results: Results, min_accuracy: float, max_risk: float) -> Recipe[pd.Da
     def search() -> pd.DataFrame:
         from ..engine.audit.planner import plan
 
+        known = tuple(name for name in job.get().task.features if name in (choices.known or choices.roles))
         parts = job.get(), results.scorer.get(), results.request, results.learning()
-        return plan(*parts, choices.method, choices.alpha, min_accuracy, max_risk)
+        return plan(*parts, choices.method, choices.alpha, min_accuracy, max_risk, known)
 
-    return results.recipe("plan", (job.key, results.candidates.key, choices.alpha, min_accuracy, max_risk), search)
+    # Applying a plan tags columns as quasi-identifiers, which must not make the plans go away.
+    quasi = choices.known and sorted({*results.request.quasi, *choices.known})
+    return results.recipe(
+        "plan",
+        (
+            quasi,
+            choices.hierarchies,
+            choices.domains,
+            choices.keep_sensitive,
+            results.candidates.key,
+            choices.alpha,
+            choices.known,
+            min_accuracy,
+            max_risk,
+        ),
+        search,
+    )

@@ -135,6 +135,13 @@ class Results:
     def shortlist(self) -> Recipe[pd.DataFrame]:
         return self.frontier() if self.choices.shortlist == "frontier" else self.candidates
 
+    def shortlist_so_far(self) -> pd.DataFrame | None:
+        """The shortlist, if a search has been made."""
+        if self.choices.shortlist != "frontier":
+            return self.memo.peek(self.candidates)
+        search = self.memo.peek(self.frontier_search)
+        return search.run(0) if search and search.started else None
+
     def ranked(self, subsets: pd.DataFrame) -> pd.DataFrame:
         """Those within α, best first."""
         choices = self.choices

@@ -2,6 +2,7 @@
 
 import datetime
 import os
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -9,7 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import pandas as pd
 
 from ..engine.audit.prices import priced
-from ..engine.errors import InputError, check_integer, check_number, check_option
+from ..engine.cards import card
+from ..engine.errors import InputError, check_integer, check_number, check_option, quoted
+from ..engine.files import check_free, write_file
 from ..engine.release.job import Job, Method
 from ..engine.release.private.ledger import Ledger
 from ..engine.release.release import Release
@@ -17,7 +20,7 @@ from ..engine.select.ranking import allowed
 from ..engine.select.request import Subset
 from ..engine.table.hierarchy import Hierarchy
 from ..engine.table.hierarchy_builders import build_hierarchy
-from ..engine.table.reading import Source
+from ..engine.table.reading import ReadOptions, Source, read_cells
 from ..engine.table.roles import assign_roles
 from . import judging
 from .choices import CHOICES
@@ -70,6 +73,7 @@ class Study(Tagging):
     ) -> None:
         super().__init__(table, {name: value for name, value in more.items() if name not in CHOICES})
         self._memo = Memo()
+        self.changes: list[str] = []  # after `load`: how the data differs from what was saved
         self.listeners: list[Callable[[], None]] = []
         self.jobs = Jobs(self._notify)
         self._rest = "quasi" if quasi_identifiers is None else "other"
@@ -84,6 +88,12 @@ class Study(Tagging):
     def __repr__(self) -> str:
         task = f"predicting “{self.target}”" if self.target else "no target yet"
         return f"Study of {self.typed.name}: {self.typed.rows:,} rows, {len(self.roles)} columns, {task}"
+
+    def _repr_html_(self) -> str:
+        lines = {"Target": quoted(filter(None, [self.target])), "Sensitive": quoted(self.sensitive)}
+        lines |= {"Quasi-identifiers": quoted(self.quasi_identifiers, 20), "Identifiers": quoted(self.identifiers, 20)}
+        lines |= {"Weights": "accuracy {:.2f}, privacy {:.2f}, size {:.2f}".format(*self.weights)}
+        return card(repr(self), lines | {"Pinned": quoted(self.pinned or (), 20), "Method": repr(self.method)})
 
     def _notify(self) -> None:
         for listener in list(self.listeners):
@@ -252,8 +262,9 @@ class Study(Tagging):
         return self._wait(lambda results: judging.plan(results, least, most)).copy()
 
     def apply(self, plan: pd.Series) -> None:
-        """Take a row of `plan` as the study's subset and method."""
+        """Take a row of `plan` as the study's subset and method. The columns that it blurs become quasi-identifiers."""
         with self.changing():
+            self.tag(plan["blurred"], "quasi")
             self.method = plan["method"]
             self.pinned = None if self.method.private else plan["subset"]
 
@@ -268,10 +279,13 @@ class Study(Tagging):
         """Save a release for a named recipient, and record it in ``gifts``.
 
         It is refused if its columns, with those that the recipient already has, have a PBI over ``beta``.
+        With no name, it is only saved.
         """
         from ..engine.audit.gifts import Gift, union_pbi
 
         results, recipient = self.results(), " ".join(str(recipient).split())
+        if not recipient:
+            return release.save(folder, format, overwrite)
         if earlier := judging.earlier_gifts(results, release, recipient):
             with blocking():
                 pbi = union_pbi(results.scorer.get(), release, earlier)
@@ -285,3 +299,63 @@ class Study(Tagging):
         with self.changing():
             self.gifts = [*self.gifts, Gift(recipient, str(datetime.date.today()), *about)]
         return path
+
+    def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> None:
+        """Write every choice as JSON, with no rows. The file is for the holder only: it can name values.
+
+        A study replaces its own file freely, and any other only with ``overwrite``.
+        """
+        from .stored import file
+
+        file.save(self, Path(path).expanduser(), overwrite)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], table: Source | None = None, **choices: Any) -> "Study":
+        """Open a saved study, on its own data or on ``table``. ``choices`` replace saved ones.
+
+        If the data has changed, ``changes`` says how. A new column is an identifier until you tag it.
+        """
+        from .stored import file
+
+        for name in choices:
+            check_option("A choice to replace", name, CHOICES)
+        document = file.read(place := Path(path).expanduser())
+        source = file.data_of(document, place) if table is None else table
+        layout = {name: value for name, value in document["reading"].items() if name in ReadOptions.LAYOUT}
+        cells = read_cells(source, ReadOptions().updated(**layout))
+        study = cls(source, cells=cells, **file.reading_for(document, (column.name for column in cells.columns)))
+        study.changes, unreviewed = file.differences(document["data"], study.typed)
+        if study.changes and file.is_by_row(
+            {name: saved for name, saved in document["choices"].items() if name not in choices}
+        ):
+            raise InputError(
+                "The data has changed, so the saved filter or k for each row no longer fits. Pass rows= or method= again."
+            )
+        file.restore(study, document["choices"], unreviewed, **choices)
+        study.file = place.resolve()
+        if study.changes:
+            print("The data has changed since the study was saved.", *study.changes, file=sys.stderr)
+        return study
+
+    def to_code(self) -> str:
+        """Python that makes this study again. It sets only what is not a default."""
+        from .demos import demo
+        from .stored import code, file
+
+        name = file.demo_name(self)
+        return code.to_code(self, self._memo.recipe("demo", name, lambda: demo(name)).get() if name else None)
+
+    def report(
+        self,
+        path: str | os.PathLike[str],
+        release: Release | None = None,
+        overwrite: bool = False,
+        audit: "Audit | None" = None,
+    ) -> Path:
+        """Write the holder's report for a review board, as one HTML file. It audits the release unless given an ``audit``."""
+        from ..report import render
+
+        check_free([place := Path(path).expanduser()], overwrite)
+        release = release or self.release()
+        write_file(place, render(self, release, audit or self.audit(release)).encode(), overwrite)
+        return place

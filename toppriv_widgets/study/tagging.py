@@ -1,5 +1,7 @@
 """The table, and the ways to say what its columns are for."""
 
+import os
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -7,6 +9,7 @@ import traitlets
 
 from ..engine.errors import InputError, check_option
 from ..engine.table.reading import Cells, ReadOptions, Source, read_cells, typed
+from ..engine.table.reading.sources import stem
 from ..engine.table.roles import ROLES, default_role, with_role
 from .choices import Choices
 
@@ -16,16 +19,24 @@ class Tagging(Choices):
 
     def __init__(self, source: Source, options: dict[str, Any]) -> None:
         super().__init__()
+        cells = options.pop("cells", None)  # already read, by `Study.load`
         self.set_trait("reading", ReadOptions().updated(**options))
-        self._cells: Cells = read_cells(source, self.reading)
+        self.cells: Cells = cells or read_cells(source, self.reading)
         self.source = None if isinstance(source, pd.DataFrame) else source
-        self.typed = typed(self._cells, self.reading)
+        self.path = Path(source).expanduser().resolve() if isinstance(source, str | os.PathLike) else None
+        self.file: Path | None = None  # where the study was last saved or loaded
+        self.typed = typed(self.cells, self.reading)
         self._rest = "quasi"  # the role of an untagged column that is no identifier
 
     @property
     def table(self) -> pd.DataFrame:
         """The table as it was read and typed, before any row filter."""
         return self.typed.frame()
+
+    @property
+    def stem(self) -> str:
+        """The start of a name for the study's files."""
+        return stem(self.typed.name).removeprefix("The ")
 
     def reread(self, **options: Any) -> None:
         """Change options of `read_table`, such as ``types={"postcode": "category"}``. The tags stay."""
@@ -35,10 +46,10 @@ class Tagging(Choices):
         if reading == self.reading:
             return
         same = self.source is None or reading.layout == self.reading.layout
-        cells = self._cells if same or self.source is None else read_cells(self.source, reading)
+        cells = self.cells if same or self.source is None else read_cells(self.path or self.source, reading)
         table = typed(cells, reading)
         with self.changing():
-            before, self._cells, self.typed = self.choices(), cells, table
+            before, self.cells, self.typed = self.choices(), cells, table
             self.roles = {
                 name: before.roles.get(name) or default_role(table, name, self._rest) for name in table.columns
             }

@@ -3,7 +3,6 @@
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
-from ..charts.tables import as_cells
 from ..engine.audit.finding import Finding
 from ..engine.audit.prices import priced
 from ..engine.audit.thresholds import THRESHOLDS
@@ -47,12 +46,13 @@ class AuditPanel(View):
         }
 
     def _questions(self, audit: "Audit") -> list[State]:
+        from ..charts import findings
+
         def shown(found: Finding) -> State:
-            return self.kept(found.title, found, lambda: _described(found))
+            return self.kept(found.title, found, lambda: findings.shown(found, 40))
 
         return [
-            {"question": question, "findings": list(map(shown, findings))}
-            for question, findings in audit.by_question().items()
+            {"question": question, "findings": list(map(shown, some))} for question, some in audit.by_question().items()
         ]
 
     def _costs(self, live: Live) -> State:
@@ -90,17 +90,3 @@ class AuditPanel(View):
     @action
     def set_prices(self, **prices: Any) -> None:
         self.study.prices = replace(self.study.prices, **prices)
-
-
-def _described(found: Finding) -> State:
-    return {
-        "title": found.title,
-        "sentence": found.sentence,
-        "within": all(check.within for check in found.checks) if found.checks else None,
-        "chart": chart(lambda charts: charts.auditing.shares(found.bars, found.limit)) if found.bars else None,
-        "tables": [
-            {"title": title, "cells": as_cells(table, 40, shares=True)}
-            for title, table in found.tables.items()
-            if len(table)
-        ],
-    }

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 
 from ..engine.select.ranking import allowed, corner_scores, tie_order, with_terms
-from ..engine.select.triangle import territories
+from ..engine.select.triangle import letters, territories
 from ..study import Study
 from ..study.memo import frozen
 from .live import Live, status
@@ -28,11 +28,6 @@ PALETTE = (
 NEUTRAL = "#8a919c"
 
 _boards: WeakKeyDictionary[Study, tuple[Any, State]] = WeakKeyDictionary()
-
-
-def letters(number: int) -> str:
-    """A, B, …, Z, AA, AB, …"""
-    return (letters(number // 26 - 1) if number >= 26 else "") + chr(65 + number % 26)
 
 
 def shared_state(study: Study, live: Live) -> State:

@@ -5,7 +5,6 @@ from pathlib import Path
 from ..engine.errors import InputError
 from ..engine.release.export.folder import FILES
 from ..engine.release.release import Release
-from ..engine.table.reading.sources import stem
 from ..study import Study
 from ..study.memo import Recipe
 from .live import Live, status
@@ -37,7 +36,7 @@ class ExportPanel(View):
                 "columns": list(release.columns),
                 "withheld": withheld,
             },
-            "folder": f"{stem(self.study.typed.name).removeprefix('The ')}-release",
+            "folder": f"{self.study.stem}-release",
             "recipient": self.study.recipient,
             "beta": self.study.beta,
             "gifts": [
@@ -59,10 +58,7 @@ class ExportPanel(View):
             )
         study, self._saving = self.study, (release, folder, format)
         where = Path(folder.strip()), format, overwrite
-        save = (
-            (lambda: study.give(release, study.recipient, *where)) if study.recipient else lambda: release.save(*where)
-        )
-        study.jobs.want(Recipe("save", None, save), afresh=True)
+        study.jobs.want(Recipe("save", None, lambda: study.give(release, study.recipient, *where)), afresh=True)
 
     @action
     def address(self, recipient: str | None = None, beta: float | None = None) -> None:

@@ -9,9 +9,15 @@ from ..engine.errors import InputError
 from ..engine.table.reading import SUFFIXES, Source, Upload, limits
 from ..study import Study
 from ..study.demos import demo
+from ..study.stored.file import is_study
 from .view import Panel, State, action
 
 MOST_FILES = 50
+
+
+def open_study(source: Source, **options: Any) -> Study:
+    saved = isinstance(source, str | Path) and str(source).lower().endswith(".json")
+    return Study.load(str(source), **options) if saved else Study(source, **options)
 
 
 class Opener(Panel):
@@ -24,11 +30,10 @@ class Opener(Panel):
 
     @staticmethod
     def _files() -> list[Path]:
-        return sorted(
-            path
-            for path in Path().iterdir()
-            if path.suffix.lower() in SUFFIXES and path.is_file() and path.name[0] != "."
-        )
+        files = sorted(path for path in Path().iterdir() if path.is_file() and path.name[0] != ".")
+        return [
+            path for path in files if path.suffix.lower() in SUFFIXES or (path.suffix == ".json" and is_study(path))
+        ]
 
     def state(self) -> State:
         return {
@@ -38,7 +43,7 @@ class Opener(Panel):
         }
 
     def open_source(self, source: Source, **options: Any) -> None:
-        self._opened(Study(source, **options))
+        self._opened(open_study(source, **options))
 
     @action
     def open_demo(self, name: str) -> None:

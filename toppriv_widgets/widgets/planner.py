@@ -28,6 +28,7 @@ class Planner(View):
                 plan.method == live.choices.method and (plan.method.private or plan.subset == live.results.pinned)
                 for plan in plans.itertuples()
             ]
+            plans = plans.assign(private=[method.private for method in plans["method"]])
             plans = plans.assign(method=plans["method"].map(repr), used=in_use).head(MOST_PLANS).to_dict("records")
         return {"status": waiting, "plans": plans}
 

@@ -53,7 +53,7 @@ def strip(live: Live, protected: bool) -> list[State]:
         if found := live.want(live.results.evaluation(subset, "summary")).result:
             _scores(live, found, task, attack)
     if protected and not live.lacking:
-        _protection(live, task, columns, guarantee)
+        _protection(live, task, attack, columns, guarantee)
     return [task, attack, columns, guarantee]
 
 
@@ -71,7 +71,7 @@ def _scores(live: Live, found: "Evaluation", task: State, attack: State) -> None
         attack |= {"value": f"{found.attack:.1%}", "note": f"{attacker.guessing:.1%} by guessing"}
 
 
-def _protection(live: Live, task: State, columns: State, guarantee: State) -> None:
+def _protection(live: Live, task: State, attack: State, columns: State, guarantee: State) -> None:
     release, waiting = live.release()
     recipe, _ = live.release_job()
     if release is None or recipe is None:
@@ -85,7 +85,9 @@ def _protection(live: Live, task: State, columns: State, guarantee: State) -> No
         "value": release.guarantee.name,
         "note": f"{left_out:,} rows left out" if left_out else release.guarantee.brief,
     }
-    if release.method.private:
+    if release.method.private:  # the chosen subset's figures do not describe it
+        task |= {"value": "–", "margin": "", "note": "See the trials, or Audit"}
+        attack |= {"value": "–", "note": "See Audit"}
         columns |= {
             "value": f"{len(release.attributes)} of {len(release.job.attributes)}",
             "note": "Chosen by the private method",

@@ -1,5 +1,6 @@
 """The steps, put together."""
 
+import threading
 from typing import Any
 
 import traitlets
@@ -8,20 +9,23 @@ from ..engine.errors import Question
 from ..engine.learn.classifiers import as_classifiers, title
 from ..engine.table.reading import Source
 from ..study import Study
+from ..study.stored.draft import Draft
 from .audit import AuditPanel
+from .code import CodePanel
 from .comparison import MethodComparison
 from .domains import DomainEditor
 from .export import ExportPanel
 from .hierarchy import HierarchyEditor
 from .live import Live
-from .opener import Opener
+from .opener import Opener, open_study
 from .planner import Planner
 from .protect import ProtectPanel
 from .ranker import CandidateRanker
+from .records import RecordsPanel
 from .summary import strip
 from .tagger import AttributeTagger
 from .triangle import WeightTriangle
-from .view import Panel, State
+from .view import Panel, State, action
 
 STEPS = ("tag", "choose", "protect", "audit", "export")
 PANELS = (
@@ -35,6 +39,8 @@ PANELS = (
     AuditPanel,
     Planner,
     ExportPanel,
+    RecordsPanel,
+    CodePanel,
 )
 
 
@@ -52,6 +58,7 @@ class Workbench(Panel):
         self.study: Study | None = None
         self.panels: dict[str, Panel] = {}
         self._reached = 0
+        self._timer: threading.Timer | None = None
         if study is None:
             self.panels["opener"] = Opener(self._show)
         else:
@@ -60,9 +67,23 @@ class Workbench(Panel):
     def _show(self, study: Study) -> None:
         # The opener is left open: it may still owe the browser a reply.
         self.panels = {panel.script: panel(study) for panel in PANELS}
+        self._draft = Draft(study)
         self.study = study
         study.listeners.append(self.refresh)
+        study.observe(self._keep_draft)
         self.refresh()
+
+    def _keep_draft(self, _: object) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = threading.Timer(0.3, self._draft.keep)  # not a daemon, so a restart waits for it
+        self._timer.start()
+
+    @action
+    def settle_draft(self, restore: bool) -> None:
+        if restore:
+            self._draft.restore()
+        self._draft.offer = None
 
     @traitlets.observe("step")
     def _moved(self, _: object) -> None:
@@ -87,6 +108,8 @@ class Workbench(Panel):
             "lacking": live.lacking and live.lacking["text"],
             "chosen": subset and len(subset),
             "editor": "domains" if choices.method.private else None if choices.method.random else "hierarchy",
+            "draft": self._draft.offer and self._draft.when,
+            "changes": study.changes,
             "reached": self._reached,
         }
 
@@ -95,11 +118,12 @@ class Workbench(Panel):
             panel.close()
         if getattr(self, "study", None) and self.study and self.refresh in self.study.listeners:
             self.study.listeners.remove(self.refresh)
+            self.study.unobserve(self._keep_draft)
         super().close()
 
 
 def explore(table: Source | Study | None = None, **choices: Any) -> Workbench:
-    """Open the Workbench on a path, a DataFrame or a Study. ``choices`` are the arguments of `Study`.
+    """Open the Workbench on a path, a DataFrame, a Study or a saved one. ``choices`` are the arguments of `Study`.
 
     With no table, it offers the demos, the files in this folder and an upload. If a file can be
     read in more than one way, it asks.
@@ -109,7 +133,7 @@ def explore(table: Source | Study | None = None, **choices: Any) -> Workbench:
             setattr(table, name, value)
         return Workbench(table)
     try:
-        return Workbench(Study(table, **choices))
+        return Workbench(open_study(table, **choices))
     except Question:
         workbench = Workbench()
         opener: Any = workbench.panels["opener"]

@@ -26,6 +26,12 @@ export function useKernel(): Kernel {
 
 const newId = () => Math.random().toString(36).slice(2);
 
+/** The notebook would take Enter and the arrows for its own shortcuts. It keeps Shift+Enter, and Ctrl+S and the like. */
+function keepFromNotebook(event: KeyboardEvent) {
+  const runsCell = event.key === "Enter" && event.shiftKey;
+  if (!(event.ctrlKey || event.metaKey || event.altKey || runsCell)) event.stopPropagation();
+}
+
 export function mount<State extends object>(name: string, View: ComponentType<State>) {
   return {
     render({ model, el, signal, host }: RenderProps) {
@@ -71,7 +77,7 @@ export function mount<State extends object>(name: string, View: ComponentType<St
 
       el.classList.add("tp", `tp-${name}`);
       el.dataset.test = name;
-      el.dataset.lmSuppressShortcuts = "true";
+      el.addEventListener("keydown", keepFromNotebook, { signal });
       showHelpIn(el, signal);
       model.on("msg:custom", receive);
       send("hello", { view });

@@ -11,7 +11,8 @@ interface Plan {
   low: number;
   high: number;
   risk: number;
-  linkage: number | null;
+  blurred: string[];
+  private: boolean;
   meets: boolean;
   binding: string;
   used: boolean;
@@ -48,7 +49,7 @@ function Planner({ status, plans }: { status: JobStatus | null; plans: Plan[] | 
               title: "Columns",
               cell: (plan) => (
                 <span class="tp-clip" title={plan.subset.join(", ")}>
-                  {plan.linkage === null ? "its own choice" : listed(plan.subset)}
+                  {plan.private ? "its own choice" : listed(plan.subset)}
                 </span>
               ),
             },
@@ -63,18 +64,16 @@ function Planner({ status, plans }: { status: JobStatus | null; plans: Plan[] | 
             },
             {
               title: (
-                <Term is="The highest chance of picking out a person by the quasi-identifiers.">Risk</Term>
+                <Term is="The highest chance of picking out a person from the columns that an attacker may know. The plan blurs all of those.">
+                  Risk
+                </Term>
               ),
               cell: (plan) => percent(plan.risk),
               number: true,
             },
             {
-              title: (
-                <Term is="How often an attacker who also knows the unchanged columns finds the row.">
-                  Linkage
-                </Term>
-              ),
-              cell: (plan) => percent(plan.linkage),
+              title: "Blurred",
+              cell: (plan) => (plan.private ? "all" : `${plan.blurred.length} of ${plan.subset.length}`),
               number: true,
             },
             {

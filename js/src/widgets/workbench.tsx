@@ -11,6 +11,8 @@ interface State {
   lacking: string | null;
   chosen: number | null;
   editor: keyof typeof EDITORS | null;
+  draft: string | null;
+  changes: string[];
   reached: number;
 }
 
@@ -52,8 +54,10 @@ function useStep(): [string, (step: string) => void] {
   return [step, go];
 }
 
-function Workbench({ panels, about, tiles, lacking, chosen, editor, reached }: State) {
+function Workbench({ panels, about, tiles, lacking, chosen, editor, draft, changes, reached }: State) {
+  const { act } = useKernel();
   const [step, go] = useStep();
+  const [showCode, setShowCode] = useState(false);
   if (!about)
     return (
       <div class="tp-body">
@@ -88,6 +92,20 @@ function Workbench({ panels, about, tiles, lacking, chosen, editor, reached }: S
         </nav>
         <small class="tp-clip">{about}</small>
       </div>
+      {draft && (
+        <div class="tp-banner tp-row" role="status">
+          You made other choices for this table on {draft}.
+          <button type="button" onClick={() => act("settle_draft", { restore: true })}>
+            Restore them
+          </button>
+          <button type="button" class="tp-link" onClick={() => act("settle_draft", { restore: false })}>
+            No, thanks
+          </button>
+        </div>
+      )}
+      {step === "tag" && changes.length > 0 && (
+        <p class="tp-warning">The data has changed since the study was saved. {changes.join(" ")}</p>
+      )}
       <Tiles name="strip" tiles={tiles} />
       <div class="tp-body tp-stack" key={step}>
         {step === "tag" && <Panel of={panels.tagger} />}
@@ -118,16 +136,25 @@ function Workbench({ panels, about, tiles, lacking, chosen, editor, reached }: S
             </Fold>
           </>
         )}
-        {step === "export" && <Panel of={panels.export} />}
+        {step === "export" && (
+          <>
+            <Panel of={panels.export} />
+            <Panel of={panels.records} />
+          </>
+        )}
+        {showCode && <Panel of={panels.code} />}
       </div>
-      {next && (
-        <div class="tp-bottom">
-          <small>{step === "tag" && lacking}</small>
+      <div class="tp-bottom">
+        <button type="button" aria-expanded={showCode} onClick={() => setShowCode(!showCode)}>
+          Show as Python
+        </button>
+        <small class="tp-grow">{step === "tag" && lacking}</small>
+        {next && (
           <button type="button" class="tp-primary" disabled={!!lacking} onClick={() => go(next)}>
             {onward[next]} →
           </button>
-        </div>
-      )}
+        )}
+      </div>
     </>
   );
 }

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..cards import card
 from ..errors import InputError, Question
 from ..progress import current
 from ..release.release import Release
@@ -77,6 +78,11 @@ class Audit:
             for question, findings in self.by_question().items()
         )
         return "\n".join([self.verdict, *answers])
+
+    def _repr_html_(self) -> str:
+        return card(
+            self.verdict, {question: " ".join(map(repr, some)) for question, some in self.by_question().items()}
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON values. The tables name categories, so it is for the holder only."""

@@ -28,6 +28,9 @@ class Gift:
     keep_sensitive: bool
     guarantee: str
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "attributes", tuple(self.attributes))
+
 
 def union_pbi(scorer: "Scorer", release: Release, earlier: Sequence[Gift]) -> float:
     """Synthetic rows cannot be joined to anything, and the ledger accounts for them."""

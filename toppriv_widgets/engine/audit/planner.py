@@ -20,7 +20,6 @@ from ..select.candidates import candidates
 from ..select.ranking import allowed, rank_subsets
 from ..select.request import Request, Subset
 from ..select.scorer import Scorer
-from . import risk
 from .holdout import Learning, Trial, hold_out
 
 _LEANINGS = ((1, 1, 1), (8, 1, 1), (1, 8, 1), (1, 1, 8))
@@ -62,7 +61,10 @@ def plan(
     alpha: float | None,
     min_accuracy: float,
     max_risk: float,
+    known: Subset,
 ) -> pd.DataFrame:
+    """Every column in ``known`` is blurred, so that a plan's risk holds against the audit's attacker too."""
+    job = replace(job, task=replace(job.task, roles={**job.task.roles, **dict.fromkeys(known, "quasi")}))
     monitor, rows = current(), hold_out(job, learning.seed).train
     with monitor.part("Searching subsets on two thirds of the rows", 0, 0.3):
         options = list(_options(job, _subsets(scorer.on_rows(rows), request, alpha), now, max_risk))
@@ -81,14 +83,14 @@ def plan(
                 outcome, release = trial.accuracy(), trial.release
         except InputError:
             continue
-        linkage = np.nan if release.synthetic else float(risk.success(release, subset).mean())
+        blurred = () if release.synthetic else release.job.quasi
         lines.append(
-            (subset, method, outcome.score, outcome.low, outcome.high, _risk(release, job.rows), linkage, merit)
+            (subset, method, outcome.score, outcome.low, outcome.high, _risk(release, job.rows), blurred, merit)
         )
     if not lines:
         raise InputError("No method can be tried on so few rows with these settings. Load more rows, or relax l and t.")
 
-    plans = pd.DataFrame(lines, columns=["subset", "method", "perf", "low", "high", "risk", "linkage", "merit"])
+    plans = pd.DataFrame(lines, columns=["subset", "method", "perf", "low", "high", "risk", "blurred", "merit"])
     short, over = (min_accuracy - plans["perf"]).clip(lower=0), (plans["risk"] - max_risk - 1e-12).clip(lower=0)
     plans["meets"] = (short == 0) & (over == 0)
     plans["binding"] = np.array(["", "accuracy", "risk", "accuracy and risk"])[(short > 0) + 2 * (over > 0)]

@@ -1,5 +1,7 @@
 """A protected table, with what holds for it."""
 
+import hashlib
+import io
 import os
 from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -10,11 +12,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..cards import card
+from ..errors import InputError, quoted
 from ..table.column import Column
 from ..table.reading.like import typed_like
 from ..table.reading.sources import Source
 from .export import recode
+from .export.formats import write_csv
 from .guarantee import Guarantee
 from .job import Job, Method
 from .recoding import Recoding
@@ -47,6 +51,32 @@ class Release:
 
     def __repr__(self) -> str:
         return f"Release by {self.method!r}: {self.rows:,} rows, {len(self.columns)} columns. {self.guarantee}"
+
+    def _repr_html_(self) -> str:
+        lines = {
+            "Columns": quoted(self.columns, 30),
+            "What holds": self.guarantee.holds,
+            "Limits": self.guarantee.limits,
+        }
+        return card(f"Release by {self.method!r}: {self.rows:,} rows", lines)
+
+    def treatment(self, name: str) -> str:
+        if name not in self.columns:
+            return "left out"
+        if self.synthetic:
+            return "made up"
+        return (
+            "generalised"
+            if name in self.recoding.regions
+            else "unchanged"
+            if name in self.guarantee.unchanged
+            else "noise added"
+        )
+
+    def fingerprint(self) -> str:
+        """The SHA-256 of the data.csv that `save` writes."""
+        write_csv(self.data, written := io.BytesIO())
+        return hashlib.sha256(written.getvalue()).hexdigest()
 
     @property
     def rows(self) -> int:

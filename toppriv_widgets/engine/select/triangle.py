@@ -14,6 +14,11 @@ class Territory(NamedTuple):
     share: float  # of the triangle's area
 
 
+def letters(number: int) -> str:
+    """A subset's name in the triangle and beside it: A, B, …, Z, AA, AB, …"""
+    return (letters(number // 26 - 1) if number >= 26 else "") + chr(65 + number % 26)
+
+
 def _clip(corners: np.ndarray, lead: np.ndarray) -> np.ndarray:
     """The part of a polygon where ``corners @ lead`` is not negative."""
     heights, kept = corners @ lead, []

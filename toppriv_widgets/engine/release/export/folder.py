@@ -7,10 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import jinja2
 import pandas as pd
 
 from ...errors import InputError, check_option
 from ...files import writing_folder
+from ...table.roles import ROLES
 from . import recode
 from .formats import WRITERS, write_csv
 
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
     from ..release import Release
 
 FILES = {
-    "README.txt": "what holds for the data, and how to use it",
+    "README.html": "what holds for the data, and how to use it",
     "dictionary.csv": "each column's type, role and treatment",
     "recoding.json": "how raw values map to the labels",
     "recode.py": "applies that mapping to new rows, with pandas alone",
@@ -30,7 +32,8 @@ NOTATION = {
     "*": "any value",
     "(missing)": "no value was recorded; “… or missing” allows for that",
 }
-_ROLES = {"quasi": "quasi-identifier", "other": "predictor", "target": "target", "sensitive": "sensitive"}
+ROLE_NAMES = {role: role for role in ROLES} | {"quasi": "quasi-identifier"}
+_LABELS = 6
 
 
 def dictionary(release: "Release") -> pd.DataFrame:
@@ -39,12 +42,8 @@ def dictionary(release: "Release") -> pd.DataFrame:
         (
             recode.as_text(name),
             task.table[name].kind,
-            _ROLES[task.roles[name]],
-            "generalised"
-            if name in release.recoding.regions
-            else "unchanged"
-            if name in release.guarantee.unchanged
-            else "altered",
+            ROLE_NAMES[task.roles[name]],
+            release.treatment(name),
             data[name].nunique(),
             data[name].isna().sum(),
         )
@@ -53,22 +52,26 @@ def dictionary(release: "Release") -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["column", "type", "role", "treatment", "distinct", "empty"])
 
 
-def _readme(release: "Release", data_file: str) -> str:
-    def listing(items: dict[str, str]) -> str:
-        return "\n".join(f"  {key:<24}{value}" for key, value in items.items())
+def templates(*folders: Path) -> jinja2.Environment:
+    loader = jinja2.FileSystemLoader([*folders, Path(__file__).with_name("templates")])
+    return jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True)
 
-    return "\n\n".join(
-        [
-            f"A table for predicting “{release.job.task.target}”",
-            textwrap.fill(release.guarantee.sentence, 100),
-            "Files\n"
-            + listing(
-                {data_file: f"{release.rows:,} {'synthetic ' * release.synthetic}rows, in random order", **FILES}
-            ),
-            "Labels\n" + listing(NOTATION),
-            "To train a model and score new rows, in this folder:\n\n" + (recode.__doc__ or "").split("\n\n", 2)[2],
-        ]
-    )
+
+def _readme(release: "Release", data_file: str) -> str:
+    columns = dictionary(release).to_dict("records")
+    for column, (name, values) in zip(columns, release.data.items(), strict=True):
+        column["column"] = name
+        column["labels"] = list(values.value_counts().index[:_LABELS]) if values.dtype == "category" else []
+    return templates().get_template("recipient.html").render(
+        target=release.job.task.target,
+        rows=f"{release.rows:,}",
+        synthetic=release.synthetic,
+        guarantee=release.guarantee,
+        columns=columns,
+        notation=NOTATION,
+        files={data_file: "the rows", **FILES},
+        recipe=textwrap.dedent((recode.__doc__ or "").split("\n\n", 2)[2]),
+    )  # fmt: skip
 
 
 def _check(release: "Release") -> None:
@@ -100,6 +103,6 @@ def save(release: "Release", folder: Path, format: str, overwrite: bool) -> Path
         WRITERS[format](release.data, draft / data_file)
         write_csv(dictionary(release), draft / "dictionary.csv")
         (draft / "recoding.json").write_text(json.dumps(release.description(), ensure_ascii=False), encoding="utf-8")
-        (draft / "README.txt").write_text(_readme(release, data_file), encoding="utf-8")
+        (draft / "README.html").write_text(_readme(release, data_file), encoding="utf-8")
         shutil.copyfile(recode.__file__, draft / "recode.py")
     return folder / data_file

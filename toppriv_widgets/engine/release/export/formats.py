@@ -1,6 +1,7 @@
 """Writing the data file."""
 
 from collections.abc import Callable
+from io import BytesIO
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +12,7 @@ from .recode import as_text
 _SHEET_ROWS, _SHEET_CELL = 1_048_575, 32_767
 
 
-def write_csv(frame: pd.DataFrame, path: Path) -> None:
+def write_csv(frame: pd.DataFrame, path: Path | BytesIO) -> None:
     """Excel reads accents rightly only after a byte-order mark, so a file that has some gets one."""
     texts = [
         frame.columns,

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
-import platformdirs
 
 from ...errors import InputError, check_number
+from ...files import home
 
 VERSION = 1
 EPSILON_CAP, DELTA_CAP = 5.0, 1e-5
@@ -28,10 +28,6 @@ class Balance(NamedTuple):
     delta: float
     epsilon_cap: float
     delta_cap: float
-
-
-def home() -> Path:
-    return Path(os.environ.get("TOPPRIV_HOME") or platformdirs.user_data_dir("toppriv-widgets", appauthor=False))
 
 
 class Ledger:

@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import Any, ClassVar
 
 from ...errors import InputError, check_integer, check_option
 from ..column import KINDS
@@ -12,6 +12,8 @@ from ..column import KINDS
 @dataclass(frozen=True)
 class ReadOptions:
     """See `read_table` for what each means."""
+
+    LAYOUT: ClassVar = ("sheet", "header", "separator", "encoding", "trim")
 
     sheet: str | None = None
     header: int | None = None
@@ -62,4 +64,4 @@ class ReadOptions:
     @property
     def layout(self) -> tuple[object, ...]:
         """The options that decide the cells. The rest decide only their types."""
-        return self.sheet, self.header, self.separator, self.encoding, self.trim
+        return tuple(getattr(self, name) for name in self.LAYOUT)

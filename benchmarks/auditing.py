@@ -35,7 +35,9 @@ def against_anonymeter() -> None:
     releases = {}
     for share in (0, 0.05, 0.2, 0.5, 1):
         real = int(share * len(members))
-        shuffled = members[real:].assign(**{name: random.permutation(members[name][real:]) for name in members})
+        shuffled = members[real:].assign(
+            **{name: random.permutation(members[name][real:].tolist()) for name in members}
+        )
         releases[share] = pd.concat([members[:real], shuffled]).astype(members.dtypes).sample(frac=1, random_state=0)
         releases[share].to_csv(SCRATCH / f"release-{share}.csv", index=False)
     theirs = peer("run_anonymeter.py", SCRATCH, SECRET, ATTACKS)
@@ -47,7 +49,8 @@ def against_anonymeter() -> None:
         scene = Scene(release, study.typed.columns, others)
         ours = risk.linkage(release, 0.1).figures["risk"], inference(scene, SECRET, ATTACKS).figures["leak"]
         print(
-            f"  {share:.0%} real: linkage {ours[0]:.3f} (anonymeter {peers['linkage'][0]:.3f}), inference {ours[1]:.3f} ({peers['inference'][0]:.3f})"
+            f"  {share:.0%} real: linkage {ours[0]:.3f} (anonymeter {peers['linkage'][0]:.3f}), "
+            f"inference {ours[1]:.3f} ({peers['inference'][0]:.3f})"
         )
     versus("linkage", timed(lambda _: risk.success(release, release.attributes)), "anonymeter", peers["linkage"][1])
     for attackers in (["nearest"], ["nearest", "c45", "nb", "boosting"]):

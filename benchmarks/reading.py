@@ -26,7 +26,10 @@ def against_pandas() -> None:
 def ten_times_the_rows() -> None:
     header, body = gzip.decompress(DIABETES.read_bytes()).split(b"\n", 1)
     path = SCRATCH / "many.csv"
-    code = f"import time, toppriv_widgets as tp; tp.Study; t = time.perf_counter(); tp.Study({str(path)!r}); print(time.perf_counter() - t)"
+    code = (
+        f"import time, toppriv_widgets as tp; tp.Study; t = time.perf_counter(); tp.Study({str(path)!r}); "
+        "print(time.perf_counter() - t)"
+    )
     for times in (1, 10):
         path.write_bytes(header + b"\n" + body * times)
         seconds, megabytes = fresh_process(code)

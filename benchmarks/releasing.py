@@ -30,7 +30,10 @@ def against_anjana() -> None:
                 lambda study, m=method: study.release(m, QUASI).data, lambda t=table: tp.Study(t, target="income"), 3
             )
             versus(f"{method}, {len(table):,} rows", ours, "anjana", theirs)
-    code = f"import toppriv_widgets as tp; tp.Study({str(SCRATCH / 'adult.csv')!r}, target='income').release(attributes={QUASI}).data"
+    code = (
+        f"import toppriv_widgets as tp; tp.Study({str(SCRATCH / 'adult.csv')!r}, "
+        f"target='income').release(attributes={QUASI}).data"
+    )
     print(f"  a million rows, from file to release: {fresh_process(code)[1]:.0f} MB")
 
 

@@ -96,7 +96,10 @@ def slow_hypervolume() -> None:
 
 @benchmark
 def starting() -> None:
-    clock = "import time; began = time.perf_counter(); import toppriv_widgets as tp; {}; print(round(time.perf_counter() - began, 3))"
+    clock = (
+        "import time; began = time.perf_counter(); import toppriv_widgets as tp; {}; "
+        "print(round(time.perf_counter() - began, 3))"
+    )
     print(f"  import: {fresh_process(clock.format('pass'))[0]} s")
     empty_cache = os.environ | {"NUMBA_CACHE_DIR": str(SCRATCH / "numba")}
     for run in ("the first run ever", "a new process after that"):

@@ -227,7 +227,10 @@ def test_typed_formats():
 
 
 def test_declared_categories_keep_their_order():
-    arff = "@relation r\n@attribute size {small, large, huge}\n@attribute 'a day' date yyyy-MM-dd\n@data\nlarge,2024-01-02\n?,?\n"
+    arff = (
+        "@relation r\n@attribute size {small, large, "
+        "huge}\n@attribute 'a day' date yyyy-MM-dd\n@data\nlarge,2024-01-02\n?,?\n"
+    )
     table = read(arff, "t.arff")
     assert (list(table["size"].cat.categories), table["a day"][0].day) == (["small", "large", "huge"], 2)
     pyreadstat.write_sav(

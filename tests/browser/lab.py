@@ -155,7 +155,8 @@ class Notebook:
         reply = self.page.evaluate(
             """async ([code, value]) => {
                 const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
-                return (await kernel.requestExecute({ code, user_expressions: { value }, store_history: false }).done).content;
+                const request = kernel.requestExecute({ code, user_expressions: { value }, store_history: false });
+                return (await request.done).content;
             }""",
             [code, f"repr({expression})"],
         )

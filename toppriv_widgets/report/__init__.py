@@ -1,4 +1,7 @@
-"""The holder's report, for a review board: one HTML file that works offline. The recipient's is saved with the release."""
+"""The holder's report, for a review board:
+
+one HTML file that works offline. The recipient's is saved with the release.
+"""
 
 import base64
 import datetime
@@ -42,7 +45,7 @@ def _roles(release: Release) -> pd.DataFrame:
     task, rows = release.job.task, []
     for name, role in task.roles.items():
         found = recognise(task.table[name])
-        reason = found.reason if found.role == role else "the holder's choice"
+        reason = found.reason if found.role == role else "to be cautious" if role == "quasi" else "the holder's choice"
         both = "target, sensitive" if role == "target" and task.target_is_sensitive else ROLE_NAMES[role]
         rows.append((name, both, reason, release.treatment(name)))
     return pd.DataFrame(rows, columns=["Column", "Role", "Why", "In the release"])
@@ -76,7 +79,10 @@ def _choice(results: Results, release: Release) -> dict[str, Any]:
         scorer.guessing_pbi() if scorer.attackers else None,
     )
     return {
-        "choice": f"{len(ranked)} subsets were compared by {classifiers}, in {choices.folds}-fold cross-validation, weighing {weights}. {outcome}",
+        "choice": (
+            f"{len(ranked)} subsets were compared by {classifiers}, in {choices.folds}-fold cross-validation, "
+            f"weighing {weights}. {outcome}"
+        ),
         "options": as_cells(table, _OPTIONS),
         "trade_off": style.spec(selection.trade_off(ranked, baseline, guessing, choices.alpha, measure)),
     }
@@ -86,11 +92,16 @@ def render(study: Study, release: Release, audit: Audit) -> str:
     task, results = release.job.task, study.results()
     withheld = [name for name in task.roles if name not in release.columns]
     made_up = "made-up " * release.synthetic
-    shared = f"{study.recipient or 'The recipient'} would get {release.rows:,} {made_up}rows of {quoted(release.columns, 20)}."
+    shared = (
+        f"{study.recipient or 'The recipient'} would get {release.rows:,} "
+        f"{made_up}rows of {quoted(release.columns, 20)}."
+    )
     versions = [f"{name} {metadata.version(name)}" for name in ("toppriv-widgets", "pandas", "scikit-learn", "opendp")]
     record = {
         "Release": f"SHA-256 of its data as CSV: {release.fingerprint()}",
-        "Source": f"{task.table.name}, {task.table.rows:,} rows, fingerprint {fingerprint(task.table.columns.values())}",
+        "Source": (
+            f"{task.table.name}, {task.table.rows:,} rows, fingerprint {fingerprint(task.table.columns.values())}"
+        ),
         "Software": ", ".join([*versions, f"Python {platform.python_version()}"]),
     }
     return templates(Path(__file__).parent).get_template("holder.html").render(
@@ -103,7 +114,7 @@ def render(study: Study, release: Release, audit: Audit) -> str:
         audit=audit,
         checks={"columns": ["Check", "Measured", "Limit", "Result"], "rows": list(map(_check, audit.checks))},
         roles=as_cells(_roles(release), len(task.roles)),
-        questions={question: [shown(found, 8) for found in findings] for question, findings in audit.by_question().items()},
+        questions={question: [shown(found, 8) for found in some] for question, some in audit.by_question().items()},
         record=record,
         code=study.to_code(),
         vega=base64.b64encode((resources.files("toppriv_widgets") / "widgets/static/vega.js").read_bytes()).decode(),

@@ -16,7 +16,7 @@ def demo(name: str = "adult", **choices: Any) -> Study:
         "sensitive": data.sensitive,
         "quasi_identifiers": data.quasi_identifiers,
     }
-    study = Study(data.path, **(tags | {"population": None} | choices))
+    study = Study(data.path, **{**tags, "population": None, **choices})
     # These tables are public, and so are the category lists that their documentation declares.
     lists = {name: list(column.levels) for name, column in study.typed.columns.items() if column.declared}
     study.domains = {**data.bounds, **lists, **study.domains}

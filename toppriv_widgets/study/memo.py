@@ -37,7 +37,7 @@ def frozen(value: Any) -> Hashable:
         if isinstance(value, list | tuple):
             return tuple(map(frozen, value))
         if dataclasses.is_dataclass(value):
-            return type(value), frozen(vars(value))
+            return type(value).__name__, frozen(vars(value))
         return _Identity(value)
     return value
 

@@ -291,7 +291,8 @@ class Study(Tagging):
                 pbi = union_pbi(results.scorer.get(), release, earlier)
             if pbi > self.beta + 1e-12:
                 raise InputError(
-                    f"With what “{recipient}” already has, these columns give a PBI of {pbi:+.2%}, over β = {self.beta:+.2%}. "
+                    f"With what “{recipient}” already has, these columns give a PBI of {pbi:+.2%}, "
+                    f"over β = {self.beta:+.2%}. "
                     "Nothing was written. Choose other columns, or raise beta."
                 )
         path = release.save(folder, format, overwrite)
@@ -329,7 +330,8 @@ class Study(Tagging):
             {name: saved for name, saved in document["choices"].items() if name not in choices}
         ):
             raise InputError(
-                "The data has changed, so the saved filter or k for each row no longer fits. Pass rows= or method= again."
+                "The data has changed, so the saved filter or k for each row no longer fits. "
+                "Pass rows= or method= again."
             )
         file.restore(study, document["choices"], unreviewed, **choices)
         study.file = place.resolve()
@@ -352,7 +354,10 @@ class Study(Tagging):
         overwrite: bool = False,
         audit: "Audit | None" = None,
     ) -> Path:
-        """Write the holder's report for a review board, as one HTML file. It audits the release unless given an ``audit``."""
+        """Write the holder's report for a review board, as one HTML file.
+
+        It audits the release unless given an ``audit``.
+        """
         from ..report import render
 
         check_free([place := Path(path).expanduser()], overwrite)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -69,7 +69,10 @@ class Audit:
     def verdict(self) -> str:
         outside = [check.name[0].lower() + check.name[1:] for check in self.checks if not check.within]
         if outside:
-            return f"{len(outside)} of {len(self.checks)} checks {'is' if len(outside) == 1 else 'are'} outside your limits: {'; '.join(outside)}."
+            return (
+                f"{len(outside)} of {len(self.checks)} checks {'is' if len(outside) == 1 else 'are'} "
+                f"outside your limits: {'; '.join(outside)}."
+            )
         return "Every check is within your limits. That covers the attacks tried here, and no others."
 
     def __repr__(self) -> str:
@@ -114,6 +117,9 @@ class _Auditor:
         twin = Trial(self.release.method, replace(self.job, trial_rows=None), self.brief.learning)
         return Scene(twin.release, self._people(twin.fold.train), self._people(twin.fold.test))
 
+    def inference(self, secret: str) -> Finding:
+        return inference(self.scene, secret, self.brief.attacks)
+
     def usefulness(self) -> Finding:
         release, members, people = self.scene
         caveat = "The people it was tested on had no part in making it."
@@ -139,11 +145,7 @@ class _Auditor:
         yield "linkage", "Looking for people's rows", lambda: risk.linkage(release, brief.max_risk, brief.known)
         yield "fidelity", "Comparing with the table", lambda: usefulness.fidelity(release)
         for secret in task.sensitive:
-            yield (
-                f"inference:{secret}",
-                f"Inferring {secret}",
-                lambda name=secret: inference(self.scene, name, brief.attacks),
-            )  # type: ignore[misc]
+            yield f"inference:{secret}", f"Inferring {secret}", partial(self.inference, secret)
         if not task.sensitive:
             yield "inference", "", lambda: Finding("Of a sensitive column", "None is tagged, so nothing was tried.")
         elif not release.synthetic and not release.perturbed(release.attributes):

@@ -89,7 +89,8 @@ def attack_model(release: Release, value: Any = None, victim: Mapping[str, Any] 
 
 def measure_settings(method: Method, job: Job, learning: Learning, value: Any = None) -> pd.DataFrame:
     """What the cost model needs, at each value of the method's dial. Prices play no part yet."""
-    baseline, rows = raw_accuracy(replace(job, attributes=job.task.features), learning).score, []
+    baseline = raw_accuracy(replace(job, attributes=job.task.features), learning).score
+    rows: list[tuple[float, ...]] = []
     for done, setting in enumerate(method.dial_values):
         current().stage("Trying each setting", done / len(method.dial_values), (done + 1) / len(method.dial_values))
         try:

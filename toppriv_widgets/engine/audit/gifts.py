@@ -77,7 +77,10 @@ def together(scorer: "Scorer", release: Release, earlier: Sequence[Gift], beta: 
     if not np.isnan(pbi):
         sentence += f" All their columns together have a PBI of {pbi:+.1%}, against your β of {beta:+.1%}."
     if found:
-        sentence += f" If they can match the rows of two, {share(table['People below k'].max())} of people are in a group smaller than k."
+        sentence += (
+            " If they can match the rows of two, "
+            f"{share(table['People below k'].max())} of people are in a group smaller than k."
+        )
     checks = () if np.isnan(pbi) else (Check("PBI of all that the recipient has", pbi, beta, pbi <= beta + 1e-12),)
     bars = {f"Below k, with release {number}": value for number, value in enumerate(table["People below k"], 1)}
     tables = {

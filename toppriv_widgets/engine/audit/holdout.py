@@ -84,7 +84,7 @@ def train_and_test(
     """The first ``train_rows`` rows teach, and the rest are scored. Rows of unknown class are predicted only."""
     known = classes.codes < classes.size
     tested = classes.take(np.arange(train_rows, len(known)))
-    if not known[:train_rows].any() or not tested.counts[:-1].any():
+    if not tested.counts[:-1].any():
         raise InputError(f"Too few rows have a value of “{classes.name}” to train and test. Load more rows.")
     metric = metrics.resolve(metric or learning.metric, classes.counts[:-1])
     filled = replace(classes, codes=np.where(known, classes.codes, 0))
@@ -93,7 +93,7 @@ def train_and_test(
         np.flatnonzero(known[:train_rows]).astype(np.uint32),
         np.arange(train_rows, len(known), dtype=np.uint32),
     )
-    guesses = evaluator.guess(np.full((1, max(len(inputs), 1)), bool(inputs)), fold, current().stop)
+    guesses = evaluator.guess(np.full((1, max(len(inputs), 1)), bool(inputs) and len(fold.train) > 0), fold, current().stop)
     current().check()
     scored, counts = known[train_rows:], tested.counts[:-1]
     kept = type(guesses)(np.compress(scored, guesses.labels, axis=1), np.compress(scored, guesses.chances, axis=1))

@@ -168,7 +168,10 @@ def inference(scene: Scene, secret: str, attacks: int, attackers: Sequence[str] 
     half = float(margin(metrics.standard_error(attack.metric, best.members, truth)))
 
     measure = "" if attack.metric == "accuracy" else ", with each value counted equally"
-    sentence = f"The best attacker infers “{secret}” for {share(best.members)} of people{measure}, against {share(attack.guessing)} by guessing. "
+    sentence = (
+        f"The best attacker infers “{secret}” for {share(best.members)} of people{measure}, "
+        f"against {share(attack.guessing)} by guessing. "
+    )
     if not attack.published:
         sentence += "The column is withheld, so that takes examples from elsewhere, and shows only a general pattern."
     elif low > 0:
@@ -176,7 +179,10 @@ def inference(scene: Scene, secret: str, attacks: int, attackers: Sequence[str] 
             f"It does better on people in the release than on others: about {leak:.0%} of them suffer a personal leak."
         )
     else:
-        sentence += "It does about as well on people who are not in the release, so that is a general pattern and not a personal leak."
+        sentence += (
+            "It does about as well on people who are not in the release, "
+            "so that is a general pattern and not a personal leak."
+        )
     by_attacker = pd.DataFrame(
         [
             (

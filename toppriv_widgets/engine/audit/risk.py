@@ -55,18 +55,20 @@ def reidentification(release: Release, threshold: float, population: Mapping[str
         figures["l"] = min(guarantees.distinct_l(groups, values) for values in secrets)
         figures["t"] = max(guarantees.t_distance(groups, values) for values in secrets)
     sentence = (
-        f"Someone who knows a person's {quoted(quasi)}, and that they are in the table, picks their row with a chance of "
+        f"Someone who knows a person's {quoted(quasi)}, and that they are in the table, "
+        "picks their row with a chance of "
         f"{share(figures['prosecutor'])} at most. {share(figures['records_at_risk'])} of the rows are over your limit."
         if quasi
         else "No quasi-identifier is released, so none can single anyone out."
     )
-    reached = pd.DataFrame([{name: figures[name] for name in "klt" if figures[name] is not None}])
+    reached = [f"{name} = {round(figures[name], 3):,}" for name in "klt" if figures[name] is not None]
+    sentence += f" It achieves {', '.join(reached)}." * bool(quasi)
     bars = {"Prosecutor: knows who is in it": figures["prosecutor"], "Journalist: does not": figures["journalist"]}
     bars["Marketer: tries everyone"] = figures["marketer"]
     check = Check(
         "Highest re-identification risk", figures["prosecutor"], threshold, figures["prosecutor"] <= threshold + 1e-12
     )
-    return Finding(title, sentence, figures, bars, {"Achieved": reached}, (check,), threshold)
+    return Finding(title, sentence, figures, bars, {}, (check,), threshold)
 
 
 def victims(rows: int, count: int = ATTACKS) -> np.ndarray:
@@ -129,11 +131,14 @@ def linkage(release: Release, threshold: float, known: Sequence[str] | None = No
         f"{'and ' if quasi else 'Knows '}{name}": max(added[name], 0.0)
         for name in sorted(added, key=added.__getitem__)[-3:]
     }
-    bars["Knows all of them"] = risk
+    bars |= {"Knows all of them": risk} if added else {}
     sure = float((chances > 0.999).mean())
     sentence = f"Someone who knows a person's {quoted(known)} finds their row in {share(risk)} of tries."
     if added and risk > threshold:
-        sentence += f" “{max(added, key=added.__getitem__)}” adds most to that: tag it as a quasi-identifier if others may know it."
+        sentence += (
+            f" “{max(added, key=added.__getitem__)}” adds most to that: "
+            "tag it as a quasi-identifier if others may know it."
+        )
     figures = {
         "known": known,
         "risk": risk,

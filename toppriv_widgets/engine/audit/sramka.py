@@ -104,7 +104,10 @@ def noise_removal(release: Release) -> Finding | None:
     removed = table.groupby("Column", sort=False)["Noise removed"].max()
     if removed.empty:
         return None
-    sentence = f"From the rest of the release, an attacker removes up to {share(removed.max())} of the noise, in “{removed.idxmax()}”."
+    sentence = (
+        f"From the rest of the release, an attacker removes up to {share(removed.max())} of the noise, "
+        f"in “{removed.idxmax()}”."
+    )
     return Finding(
         "Of the values under the noise",
         sentence,

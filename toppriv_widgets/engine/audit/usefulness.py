@@ -31,7 +31,8 @@ def task_accuracy(release: Release, people: Columns, learning: Learning, least: 
     )
     measure = METRICS[outcome.metric]
     sentence = (
-        f"A model trained on the release reaches {share(outcome.score)} {measure}, against {share(raw.score)} with the whole raw "
+        f"A model trained on the release reaches {share(outcome.score)} {measure}, "
+        f"against {share(raw.score)} with the whole raw "
         f"table and {share(outcome.guessing)} by guessing. {caveat}"
     )
     figures = {
@@ -115,9 +116,7 @@ def fidelity(release: Release) -> Finding:
     tables = {"Correlations (symmetric uncertainty)": pairs.sort_values("Before", ascending=False)}
     if not release.synthetic:
         figures["discernibility"] = discernibility(release)
-        tables["Discernibility: the sum of squared group sizes"] = pd.DataFrame(
-            {"Discernibility": [figures["discernibility"]]}
-        )
+        sentence += f" Its discernibility, the sum of squared group sizes, is {figures['discernibility']:,}."
     return Finding(
         "For other uses", sentence, figures, dict(sorted(shifts.items(), key=lambda item: -item[1])[:8]), tables
     )

@@ -28,7 +28,8 @@ def as_classifiers(classifier: Any) -> tuple[Any, ...]:
         for one in listed
     ):
         raise InputError(
-            f"classifier must be one of {', '.join(map(repr, CLASSIFIERS))}, a scikit-learn classifier, or a list of them."
+            f"classifier must be one of {', '.join(map(repr, CLASSIFIERS))}, a scikit-learn classifier, "
+            "or a list of them."
         )
     return listed
 

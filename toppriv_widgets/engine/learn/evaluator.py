@@ -121,13 +121,12 @@ class Evaluator:
     def guess(self, subsets: np.ndarray, fold: Fold, stop: np.ndarray) -> Guesses:
         """The learner's guesses, or the commonest class where there is nothing to learn."""
         chances, labels = self.metric == "auc", self.problem.labels
-        able = subsets.any(axis=1) & (
-            np.count_nonzero(self.counts > len(fold.test)) > 1 or np.ptp(labels[fold.train]) > 0
-        )
+        varied = np.count_nonzero(self.counts > len(fold.test)) > 1 or len(np.unique(labels[fold.train])) > 1
+        able = subsets.any(axis=1) & varied
         if able.all():
             return self.learner.guess(subsets, fold, chances, stop)
         guesses = Guesses.blank(len(subsets), len(fold.test), self.problem.classes, chances)
-        guesses.labels[:] = np.bincount(labels[fold.train]).argmax()
+        guesses.labels[:] = np.bincount(labels[fold.train], minlength=1).argmax()
         if able.any():
             learnt = self.learner.guess(subsets[able], fold, chances, stop)
             guesses.labels[able] = learnt.labels

@@ -62,7 +62,8 @@ def _check_possible(job: Job, promise: Promise) -> None:
         most = max(math.floor((best.l or 0) * 100 + 1e-6) / 100, 1)
         most = int(most) if most == int(most) else most
         raise Question(
-            f"l = {promise.l:g} cannot be met: even the whole table reaches only l = {most} on {names}. Use l = {most} or less.",
+            f"l = {promise.l:g} cannot be met: even the whole table reaches only l = {most} on {names}. "
+            f"Use l = {most} or less.",
             {f"Use l = {most}": {"l": most}},
         )
     if "C" in broken:
@@ -136,7 +137,8 @@ def _worded(job: Job, promise: Promise, achieved: Achieved, suppressed: int, per
     limits = [f"Not protected: {quoted(unchanged, 50)} {'is' if len(unchanged) == 1 else 'are'} released unchanged."]
     if others:
         limits.append(
-            f"Someone who knows a person's {quoted(others[:1])}{' or the like' if others[1:] else ''} may still find their row."
+            f"Someone who knows a person's {quoted(others[:1])}{' or the like' if others[1:] else ''} "
+            "may still find their row."
         )
     if some:
         limits.append(f"So may someone who knows more than {promise.L} of the quasi-identifiers.")

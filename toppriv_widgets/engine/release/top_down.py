@@ -5,6 +5,7 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -79,7 +80,8 @@ class TopDown(Method):
         promise = promise_for(job, int(self.k), self.l, L=self.L, C=self.C, listed=self._listed(job))
         if math.comb(len(job.quasi), min(self.L or len(job.quasi), len(job.quasi))) > MOST_COMBINATIONS:
             raise InputError(
-                f"L = {self.L} gives over {MOST_COMBINATIONS:,} combinations of columns. Lower L, or choose fewer columns."
+                f"L = {self.L} gives over {MOST_COMBINATIONS:,} combinations of columns. Lower L, "
+                "or choose fewer columns."
             )
         search = _Search(job, promise, self.score == "task", int(self.suppress * job.rows))
         steps = pd.DataFrame(search.run(), columns=["column", "labels", "information_gain", "discernibility"])
@@ -137,6 +139,11 @@ class _Groups:
         """The discernibility of these rows once divided, summed over the combinations."""
         return sum(int((np.bincount(self._keys(c, rows, child_of)) ** 2).sum()) for c in self.numbers if column in c)
 
+    def disorder(self, column: int, rows: np.ndarray, child_of: np.ndarray, classes: Column) -> float:
+        """The bits that it takes to name these rows' classes within their groups, once divided."""
+        keys = [self._keys(c, rows, child_of) for c in self.numbers if column in c]
+        return sum(float(disorder(crosstab(one, one.max() + 1, classes.codes[rows], classes.size + 1)).sum()) for one in keys)
+
     def divide(self, column: int, rows: np.ndarray, child_of: np.ndarray) -> bool:
         """Divide the groups, if the rows that would then have to be left out can be spared."""
         divided, lost = {}, np.empty(0, int)
@@ -180,10 +187,9 @@ class _Search:
         replaced: set[Label] = set()
 
         def offer(label: Label) -> None:
-            # Gain counts once per row. Otherwise tiny labels go first, and their tiny groups block the rest.
             for move, gain in self._moves(label):
                 heapq.heappush(
-                    waiting, (-gain * len(label.rows) if self._task else -math.inf, next(order), label, move, gain)
+                    waiting, (-self._most(label, gain), next(order), label, move, gain)
                 )
 
         for top in self.tree.tops:
@@ -197,19 +203,26 @@ class _Search:
             column = self.tree.axes[label.column].column
             rows = label.rows[live]
             child_of = move.child_of(column.codes[rows], column.size)
-            if not self._task:
-                # What a move saves only falls as others are made, so a stale figure is an upper bound.
-                saved = self.groups.squares(label.column, rows, child_of * 0) - self.groups.squares(
-                    label.column, rows, child_of
-                )
-                if waiting and -saved > waiting[0][0]:
-                    heapq.heappush(waiting, (-saved, next(order), label, move, gain))
-                    continue
+            # What a move saves tends to fall as others are made, so only the best need measuring again.
+            saved = self._saved(label.column, rows, child_of)
+            if waiting and -saved > waiting[0][0]:
+                heapq.heappush(waiting, (-saved, next(order), label, move, gain))
+                continue
             if self.groups.divide(label.column, rows, child_of):
                 replaced.add(label)
                 yield column.name, move.children, gain, self.groups.squares(label.column, rows, child_of)
                 for child in self.tree.apply(label, move):
                     offer(child)
+
+    def _most(self, label: Label, gain: float) -> float:
+        """About the most that a move could save."""
+        return gain * len(label.rows) * sum(label.column in c for c in self.groups.numbers) if self._task else math.inf
+
+    def _saved(self, column: int, rows: np.ndarray, child_of: np.ndarray) -> float:
+        """Gain is measured within the groups so far. On its own, a column that restates another would go next,
+        and the few rows on which the two disagree would block every later move."""
+        cost = partial(self.groups.disorder, classes=self._classes) if self._task else self.groups.squares
+        return cost(column, rows, child_of * 0) - cost(column, rows, child_of)
 
     def _moves(self, label: Label) -> Iterator[tuple[Move, float]]:
         """The ways to refine a label, each with its information gain."""

@@ -142,7 +142,8 @@ def _check(lines: Lines) -> None:
             parent, first = parents.setdefault((level, line[level]), (line[level + 1], number))
             if parent != line[level + 1]:
                 raise HierarchyError(
-                    f"The hierarchy gives a label two parents: the one in place {level + 1} of lines {first} and {number}. "
+                    "The hierarchy gives a label two parents: "
+                    f"the one in place {level + 1} of lines {first} and {number}. "
                     "Choose one parent.",
                     "Keep each label's first parent",
                 )

@@ -40,7 +40,8 @@ _IDENTIFIER_NAMES = (
     (
         "name",
         "a person's name",
-        rf"^(name|nom|nombre)$|pr[eé]nom|apellidos?|([flm]|pt|sur|fore|vor|nach) ?name|({_PERSON}|first|last|full|middle|given|family) ?name",
+        r"^(name|nom|nombre)$|pr[eé]nom|apellidos?|([flm]|pt|sur|fore|vor|nach) ?name|"
+        rf"({_PERSON}|first|last|full|middle|given|family) ?name",
     ),
 )
 _QUASI_NAMES = (

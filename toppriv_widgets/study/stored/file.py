@@ -167,7 +167,8 @@ def restore(study: Tagging, saved: Mapping[str, Any], unreviewed: Iterable[str] 
                 )
             except values.OnlyInPython:
                 raise InputError(
-                    f"The study's {name} was Python code, which a file cannot hold. Pass it again: Study.load(path, {name}=...)."
+                    f"The study's {name} was Python code, which a file cannot hold. Pass it again: "
+                    f"Study.load(path, {name}=...)."
                 ) from None
             except (TypeError, KeyError, AttributeError):
                 raise InputError(

@@ -7,8 +7,11 @@ It needs only pandas. Keep it in the folder with recoding.json.
 
     recoding = recode.load()
     data = recode.read(recoding)
-    model = HistGradientBoostingClassifier().fit(recode.features(data, recoding), data[recoding["target"]])
-    model.predict(recode.features(recode.transform(new_rows, recoding), recoding))
+    X, y = recode.features(data, recoding), data[recoding["target"]]
+    model = HistGradientBoostingClassifier().fit(X, y)
+
+    labels = recode.transform(new_rows, recoding)
+    model.predict(recode.features(labels, recoding))
 """
 
 from __future__ import annotations

@@ -31,7 +31,10 @@ class Mondrian(Method):
     k: int = k_setting()
     l: float | None = l_setting()
     t: float | None = setting(
-        None, "Closeness, t", "How far a group's sensitive values may differ from the whole table's. Lower is stricter.",
+        None, "Closeness, t", (
+            "How far a group's sensitive values may differ from the whole table's. "
+            "Lower is stricter."
+        ),
         steps=(None, 0.5, 0.4, 0.3, 0.25, 0.2, 0.15, 0.1, 0.05), unset="off", needs_sensitive=True,
     )  # fmt: skip
     score: str = setting(

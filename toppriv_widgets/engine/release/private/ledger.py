@@ -44,7 +44,10 @@ class Ledger:
 
     def __repr__(self) -> str:
         spent = self.balance()
-        return f"Ledger of “{self.population}”: ε = {spent.epsilon:g} of {spent.epsilon_cap:g}, δ = {spent.delta:g} of {spent.delta_cap:g}"
+        return (
+            f"Ledger of “{self.population}”: ε = {spent.epsilon:g} of {spent.epsilon_cap:g}, "
+            f"δ = {spent.delta:g} of {spent.delta_cap:g}"
+        )
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -98,7 +101,8 @@ class Ledger:
             for name, asked, spent, cap in (("ε", epsilon, *before[::2]), ("δ", delta, *before[1::2])):
                 if spent + asked > cap * (1 + 1e-9):
                     raise InputError(
-                        f"“{self.population}” has {name} = {max(cap - spent, 0):.3g} left of its cap of {cap:g}, and this "
+                        f"“{self.population}” has {name} = {max(cap - spent, 0):.3g} "
+                        f"left of its cap of {cap:g}, and this "
                         f"needs {asked:g}. Ask for less, or have the cap raised (study.ledger.set_cap)."
                     )
             now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")

@@ -86,7 +86,8 @@ class PrivateMethod(Method):
         unlisted = [name for name in (*job.attributes, target) if name not in domains and not table[name].is_numeric]
         if unlisted and not self.discover:
             raise Question(
-                f"{quoted(unlisted)} {'have' if unlisted[1:] else 'has'} no public category list. Declare one in domains, "
+                f"{quoted(unlisted)} {'have' if unlisted[1:] else 'has'} no public category list. "
+                "Declare one in domains, "
                 "drop the column, or allow discovery with a delta (discover=True).",
                 {"Discover them privately": {"discover": True}},
             )
@@ -156,16 +157,20 @@ class PrivateMethod(Method):
         delta = DISCOVERY_DELTA if unlisted else 0.0
         holds = [
             "These rows are synthetic: they are made up from noisy counts, and are not real people.",
-            f"The release is differentially private, with ε = {self.epsilon:g} and δ = {delta:g}, for adding or removing one row.",
+            f"The release is differentially private, with ε = {self.epsilon:g} and δ = {delta:g}, "
+            "for adding or removing one row.",
             in_words(self.epsilon),
         ]
         if balance:
             holds.append(
-                f"With earlier releases about these people, the total is ε = {balance.epsilon:g} and δ = {balance.delta:g}."
+                "With earlier releases about these people, "
+                f"the total is ε = {balance.epsilon:g} and δ = {balance.delta:g}."
             )
         limits = [
-            "Taken as public: the columns' names, types and roles, how the file was read and filtered, and the declared "
-            f"bounds, bins and category lists{f' (those of {quoted(unlisted)} were found privately)' if unlisted else ''}.",
+            "Taken as public: the columns' names, types and roles, how the file was read and filtered, "
+            "and the declared "
+            "bounds, bins and category "
+            f"lists{f' (those of {quoted(unlisted)} were found privately)' if unlisted else ''}.",
             "Not protected: a person with several rows, and any setting chosen by looking at results on the same rows.",
             f"The rows serve only to predict “{job.task.target}”; other patterns in them mean nothing.",
         ]

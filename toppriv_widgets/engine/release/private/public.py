@@ -7,6 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -109,7 +110,7 @@ class PublicTarget:
         if self._cuts is not None:
             edges = [None, *self._cuts, None]
             return [Region(label, False, edges[at], edges[at + 1]) for at, label in enumerate(classes.levels)]
-        values = [label if self._kind == "category" else parsed(label, self._kind) for label in self._labels]
+        values: list[Any] = [label if self._kind == "category" else parsed(label, self._kind) for label in self._labels]
         members = [
             [value for value, group in zip(values, self._group, strict=True) if group == at]
             for at in range(classes.size)

@@ -16,7 +16,7 @@ def tidy(column: Column, gaps: np.ndarray, merge: bool) -> tuple[Column, dict[st
     if column.declared:
         codes = np.where(gaps, -1, np.cumsum(~gaps) - 1)
         return column.recoded(codes, column.levels[~gaps], declared=True, ordered=column.ordered), {}
-    labels, merges = column.levels, {}
+    labels, merges = column.levels, dict[str, tuple[str, ...]]()
     if merge:
         labels = _commonest_spellings(column, gaps)
         changed = ~gaps & (labels != column.levels)

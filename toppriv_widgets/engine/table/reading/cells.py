@@ -47,6 +47,10 @@ def from_frame(frame: pd.DataFrame, name: str, undeclared: Container[str] = ()) 
 def from_series(name: str, values: pd.Series) -> Column:
     if isinstance(values.dtype, pd.CategoricalDtype):
         return _declared(name, values.array)
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind == "i":
+        codes, distinct = pd.factorize(values.to_numpy(), sort=True)
+        if np.abs(distinct).max(initial=0) <= 2**53:
+            return Column.from_codes(name, "number", codes, pd.Index(distinct, dtype=np.int64))
     try:
         codes, distinct = pd.factorize(values)
     except (TypeError, NotImplementedError):  # cells that hold lists or dictionaries
@@ -63,8 +67,12 @@ def from_series(name: str, values: pd.Series) -> Column:
 
 
 def _declared(name: str, values: pd.Categorical) -> Column:
-    codes, labels = pd.factorize(as_text(values.categories))
-    found = Column.from_codes(name, "category", values.codes, values.categories)
+    found = Column.from_codes(
+        name, "category", values.codes, values.categories, declared=True, ordered=bool(values.ordered)
+    )
+    if values.categories.dtype == "str":
+        return found
+    codes, labels = pd.factorize(as_text(values.categories))  # 1 and "1" become one
     return found.recoded(codes, labels, declared=True, ordered=bool(values.ordered))
 
 

@@ -215,7 +215,8 @@ def _about_slips(columns: Sequence[Column], rows: np.ndarray) -> Question:
     first, count = columns[0], "1 cell" if len(rows) == 1 else f"{len(rows):,} cells"
     others = f" The same goes for {quoted(column.name for column in columns[1:])}." if columns[1:] else ""
     return Question(
-        f"“{first.name}” holds {first.kind}s, except for {count}, first in row {rows[0] + 1:,} below the header.{others} "
+        f"“{first.name}” holds {first.kind}s, except for {count}, "
+        f"first in row {rows[0] + 1:,} below the header.{others} "
         f"Correct the file, or pass types={{{first.name!r}: {first.kind!r}}} to treat such cells as missing, "
         "or 'category' to keep them.",
         {

@@ -162,7 +162,11 @@ def test_the_code_rebuilds_every_choice():
 
 def test_the_code_is_short(pima):
     pima.weights = (0.5, 0.25, 0.25)
-    assert pima.to_code().splitlines()[2:] == ['study = tp.demo("pima")', "study.weights = (0.5, 0.25, 0.25)", "release = study.release()"]
+    assert pima.to_code().splitlines()[2:] == [
+        'study = tp.demo("pima")',
+        "study.weights = (0.5, 0.25, 0.25)",
+        "release = study.release()",
+    ]
     pima.sensitive = "class"
     assert run(pima.to_code()).roles == pima.roles
 

@@ -22,6 +22,7 @@ SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "notebook-extension/tracker": {"windowingMode": "none"},
 }
+LAB = ["jupyterlab", "--allow-root", "--ServerApp.port_retries=0", "--LabApp.expose_app_in_browser=True"]
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -67,24 +68,9 @@ class Server:
             return json.loads(response.read() or "null")
 
     @contextmanager
-    def running(self):
-        command = [
-            *(
-                sys.executable,
-                "-m",
-                "jupyterlab",
-                "--no-browser",
-                "--allow-root",
-                "--ip=127.0.0.1",
-                f"--port={self.port}",
-            ),
-            *(
-                "--ServerApp.port_retries=0",
-                f"--IdentityProvider.token={self.token}",
-                "--LabApp.expose_app_in_browser=True",
-            ),
-            "--LabApp.extension_manager=readonly",
-        ]
+    def running(self, app=LAB):
+        command = [sys.executable, "-m", *app, "--no-browser", f"--port={self.port}"]
+        command += [] if app[0] == "voila" else ["--ip=127.0.0.1", f"--IdentityProvider.token={self.token}"]
         with (
             self.log.open("w") as log,
             subprocess.Popen(command, cwd=self.root, env=self.env, stdout=log, stderr=log) as process,
@@ -92,7 +78,7 @@ class Server:
             try:
                 for _ in range(300):
                     try:
-                        self.request("api/status")
+                        socket.create_connection(("127.0.0.1", self.port)).close()
                         break
                     except OSError:
                         time.sleep(0.1)

@@ -1,5 +1,6 @@
 """Choosing a table without code."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,7 @@ class Opener(Panel):
         return {
             "demos": [{"name": dataset.name, "about": dataset.about} for dataset in DATASETS.values()],
             "files": [{"name": path.name, "bytes": path.stat().st_size} for path in self._files()[:MOST_FILES]],
+            "isPublic": any(map(os.environ.get, ("TOPPRIV_PUBLIC", "BINDER_LAUNCH_HOST"))),
             "suffixes": SUFFIXES,
         }
 

@@ -12,6 +12,17 @@ function Code({ code }: { code: string }) {
   return (
     <div class="tp-card tp-listing">
       <pre ref={box}>{code}</pre>
+      <span class="tp-grow" />
+      {document.body.dataset.topprivInserts && (
+        <button
+          type="button"
+          onClick={({ currentTarget }) =>
+            currentTarget.dispatchEvent(new CustomEvent("toppriv-insert", { detail: code, bubbles: true }))
+          }
+        >
+          Insert as cell
+        </button>
+      )}
       <button type="button" onClick={copy}>
         {copied === code ? "Copied" : "Copy"}
       </button>

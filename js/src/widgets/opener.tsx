@@ -7,6 +7,7 @@ interface State {
   demos: { name: string; about: string }[];
   files: { name: string; bytes: number }[];
   suffixes: string[];
+  isPublic: boolean;
 }
 
 // Well under the 10 MB that Jupyter's socket takes in one message.
@@ -15,7 +16,7 @@ const PIECE = 4 * 2 ** 20;
 const size = (bytes: number) =>
   bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 
-function Opener({ demos, files, suffixes }: State) {
+function Opener({ demos, files, suffixes, isPublic }: State) {
   const { act } = useKernel();
   const [busy, setBusy] = useState<{ text: string; share?: number } | null>(null);
 
@@ -55,6 +56,12 @@ function Opener({ demos, files, suffixes }: State) {
       <div class="tp-pair">
         <div class="tp-stack">
           <h3>Your own</h3>
+          {isPublic && (
+            <p class="tp-warning">
+              <b>This is a public demo.</b> Do not upload data about real people. For that, install it on your
+              own machine.
+            </p>
+          )}
           <section class="tp-drop" aria-label="Upload" onDragOver={drop} onDrop={drop}>
             {busy ? (
               <div class="tp-status" role="status">

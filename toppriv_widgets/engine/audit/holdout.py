@@ -93,7 +93,9 @@ def train_and_test(
         np.flatnonzero(known[:train_rows]).astype(np.uint32),
         np.arange(train_rows, len(known), dtype=np.uint32),
     )
-    guesses = evaluator.guess(np.full((1, max(len(inputs), 1)), bool(inputs) and len(fold.train) > 0), fold, current().stop)
+    guesses = evaluator.guess(
+        np.full((1, max(len(inputs), 1)), bool(inputs) and len(fold.train) > 0), fold, current().stop
+    )
     current().check()
     scored, counts = known[train_rows:], tested.counts[:-1]
     kept = type(guesses)(np.compress(scored, guesses.labels, axis=1), np.compress(scored, guesses.chances, axis=1))

@@ -142,7 +142,9 @@ class _Groups:
     def disorder(self, column: int, rows: np.ndarray, child_of: np.ndarray, classes: Column) -> float:
         """The bits that it takes to name these rows' classes within their groups, once divided."""
         keys = [self._keys(c, rows, child_of) for c in self.numbers if column in c]
-        return sum(float(disorder(crosstab(one, one.max() + 1, classes.codes[rows], classes.size + 1)).sum()) for one in keys)
+        return sum(
+            float(disorder(crosstab(one, one.max() + 1, classes.codes[rows], classes.size + 1)).sum()) for one in keys
+        )
 
     def divide(self, column: int, rows: np.ndarray, child_of: np.ndarray) -> bool:
         """Divide the groups, if the rows that would then have to be left out can be spared."""
@@ -188,9 +190,7 @@ class _Search:
 
         def offer(label: Label) -> None:
             for move, gain in self._moves(label):
-                heapq.heappush(
-                    waiting, (-self._most(label, gain), next(order), label, move, gain)
-                )
+                heapq.heappush(waiting, (-self._most(label, gain), next(order), label, move, gain))
 
         for top in self.tree.tops:
             offer(top)

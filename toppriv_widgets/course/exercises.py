@@ -141,7 +141,9 @@ _ANSWERS: dict[str, Callable[[], Answer]] = {
         set(_QUASI) - _selected("PFIFRSelector", quasi_identifiers=_QUASI, threshold=0.1),
         "Fit tp.PFIFRSelector(quasi, threshold=0.1), and read its trace_.",
     ),
-    "3d": lambda: Answer(_selected("PrivacyWrapperSelector", quasi_identifiers=_QUASI), "Fit tp.PrivacyWrapperSelector(quasi)."),
+    "3d": lambda: Answer(
+        _selected("PrivacyWrapperSelector", quasi_identifiers=_QUASI), "Fit tp.PrivacyWrapperSelector(quasi)."
+    ),
     "4a": _pbi,
     "4b": lambda: Answer(
         _pima().leave_one_out().set_index("column")["attack_drop"].idxmax(),
@@ -223,6 +225,6 @@ def check(exercise: str, answer: Any) -> Feedback:
     right, hint, mistakes = _ANSWERS[exercise]()
     if _same(answer, right):
         return Feedback(True, "Right.")
-    if isinstance(right, Real) and abs(right) < 1:
+    if isinstance(right, Real) and abs(float(right)) < 1:
         mistakes = (*mistakes, (100 * float(right), "Right, but as a percentage. Give it as a fraction."))
     return Feedback(False, next((why for wrong, why in mistakes if _same(answer, wrong)), f"Not yet. {hint}"))

@@ -9,7 +9,7 @@ from toppriv_widgets.engine import progress
 from toppriv_widgets.study.warm_up import warm_up
 
 if __name__ == "__main__":
-    for module in ("searching", "reading", "releasing", "privately", "auditing", "browsing"):
+    for module in ("searching", "reading", "releasing", "privately", "auditing", "keeping", "browsing"):
         importlib.import_module(module)
     with progress.watching(progress.Monitor()):
         warm_up()

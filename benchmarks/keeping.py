@@ -9,7 +9,7 @@ import toppriv_widgets as tp
 def adult() -> None:
     study = tp.demo("adult")
     study.save(saved := SCRATCH / "study.json")
-    print(f"  loading, with the data: {timed(lambda _: tp.Study.load(saved), runs=3)[1]:.2f} s")
+    print(f"  loading: {timed(lambda _: tp.Study.load(saved), runs=3)[1]:.2f} s")
     release = study.release()
     audit, board = study.audit(release), SCRATCH / "board.html"
     first = timed(lambda _: study.report(board, release, True, audit), runs=1)[1]

@@ -117,7 +117,7 @@ def test_two_classifiers_must_both_accept():
 
 
 def test_a_heavy_quasi_identifier_is_avoided(pima):
-    pima.weights, pima.scale = (0.5, 0, 0.5), "minmax"
+    pima.weights, pima.scale = (0.4, 0, 0.6), "minmax"
     assert "mass" in pima.selected
     pima.qi_weights = {"mass": 10}
     assert "mass" not in pima.selected

@@ -2,9 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from reference import SMALL, as_weka, dataset, golden, random_table, split
+from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import balanced_accuracy_score, f1_score, roc_auc_score
 from sklearn.utils.estimator_checks import parametrize_with_checks
+from threadpoolctl import threadpool_info
 
 import toppriv_widgets as tp
 
@@ -141,3 +143,16 @@ def test_rows_without_a_class_are_left_out_of_the_scores_only():
     found = tp.Study(table, target="class").evaluate(["plas"])
     assert found.predictions.isna().sum() == 50
     assert found.perf == tp.Study(table[50:], target="class").evaluate(["plas"]).perf
+
+
+def test_estimators_get_one_openmp_thread(pima):
+    seen = set()
+
+    class Spy(DummyClassifier):
+        def fit(self, X, y):
+            seen.update(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "openmp")
+            return super().fit(X, y)
+
+    pima.classifier = Spy()
+    pima.evaluate(["plas"])
+    assert seen == {1}

@@ -14,6 +14,7 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
+from threadpoolctl import ThreadpoolController
 
 from ..errors import InputError
 from .distance import cells
@@ -21,6 +22,8 @@ from .learner import Fold, Guesses, Learner
 from .problem import Problem
 
 _MOST_CATEGORIES = 250  # rarer ones share a column
+# Folds already take the cores. OpenMP's threads spin while they wait, which on a busy machine costs tenfold or more.
+_OPENMP = ThreadpoolController().select(user_api="openmp")
 
 
 def named(name: str) -> Any:
@@ -72,10 +75,11 @@ class Scikit(Learner):
         for at, subset in enumerate(subsets):
             if stop[0]:
                 break
-            model, test = self._fit(np.flatnonzero(subset), fold)
-            guesses.labels[at] = model.predict(test)
-            if chances:
-                guesses.chances[at][:, model.classes_] = _scores(model, test)
+            with _OPENMP.limit(limits=1):
+                model, test = self._fit(np.flatnonzero(subset), fold)
+                guesses.labels[at] = model.predict(test)
+                if chances:
+                    guesses.chances[at][:, model.classes_] = _scores(model, test)
         return guesses
 
     def _fit(self, columns: np.ndarray, fold: Fold) -> tuple[Any, Any]:

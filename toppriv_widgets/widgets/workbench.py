@@ -57,7 +57,7 @@ class Workbench(Panel):
         super().__init__()
         self.study: Study | None = None
         self.panels: dict[str, Panel] = {}
-        self._reached = 0
+        self._visited = {STEPS[0]}
         self._timer: threading.Timer | None = None
         if study is None:
             self.panels["opener"] = Opener(self._show)
@@ -87,7 +87,7 @@ class Workbench(Panel):
 
     @traitlets.observe("step")
     def _moved(self, _: object) -> None:
-        self._reached = max(self._reached, STEPS.index(self.step))
+        self._visited = self._visited | {self.step}
         self.refresh()
 
     def state(self) -> State:
@@ -104,13 +104,13 @@ class Workbench(Panel):
         return {
             "panels": panels,
             "about": f"{table.name} · {table.rows:,} rows · {classifiers}, {choices.folds} folds",
-            "tiles": strip(live, self._reached >= STEPS.index("protect")),
+            "tiles": strip(live, max(map(STEPS.index, self._visited)) >= STEPS.index("protect")),
             "lacking": live.lacking and live.lacking["text"],
             "chosen": subset and len(subset),
             "editor": "domains" if choices.method.private else None if choices.method.random else "hierarchy",
             "draft": self._draft.offer and self._draft.when,
             "changes": study.changes,
-            "reached": self._reached,
+            "visited": sorted(self._visited),
         }
 
     def close(self) -> None:

@@ -13,7 +13,7 @@ interface State {
   editor: keyof typeof EDITORS | null;
   draft: string | null;
   changes: string[];
-  reached: number;
+  visited: string[];
 }
 
 const EDITORS = {
@@ -54,7 +54,7 @@ function useStep(): [string, (step: string) => void] {
   return [step, go];
 }
 
-function Workbench({ panels, about, tiles, lacking, chosen, editor, draft, changes, reached }: State) {
+function Workbench({ panels, about, tiles, lacking, chosen, editor, draft, changes, visited }: State) {
   const { act } = useKernel();
   const [step, go] = useStep();
   const [showCode, setShowCode] = useState(false);
@@ -85,7 +85,9 @@ function Workbench({ panels, about, tiles, lacking, chosen, editor, draft, chang
               aria-current={name === step ? "step" : undefined}
               onClick={() => go(name)}
             >
-              <span aria-hidden="true">{at < reached && at !== place && !lacking ? "✓" : at + 1} </span>
+              <span aria-hidden="true">
+                {visited.includes(name) && at !== place && !lacking ? "✓" : at + 1}{" "}
+              </span>
               {capital(name)}
             </button>
           ))}

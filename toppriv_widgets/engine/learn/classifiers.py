@@ -43,13 +43,9 @@ def learner_for(classifier: Any, problem: "Problem") -> "Learner":
     from .c45 import C45
     from .neighbours import Neighbours
 
-    name = (
-        classifier
-        if isinstance(classifier, str)
-        else None
-        if getattr(classifier, "balanced", True)
-        else getattr(classifier, "learner_name", None)
-    )
+    name = classifier if isinstance(classifier, str) else None
+    if not getattr(classifier, "balanced", True):
+        name = getattr(classifier, "learner_name", None)
     own: dict[str | None, Any] = {
         "c45": C45,
         "nb": NaiveBayes,

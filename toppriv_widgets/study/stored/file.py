@@ -158,13 +158,12 @@ def restore(study: Tagging, saved: Mapping[str, Any], unreviewed: Iterable[str] 
         study.roles = roles
         for name in CHOICES[1:]:
             try:
-                value = (
-                    given[name]
-                    if name in given
-                    else values.decode(saved[name])
-                    if name in saved
-                    else getattr(type(study), name).default_value
-                )
+                if name in given:
+                    value = given[name]
+                elif name in saved:
+                    value = values.decode(saved[name])
+                else:
+                    value = getattr(type(study), name).default_value
             except values.OnlyInPython:
                 raise InputError(
                     f"The study's {name} was Python code, which a file cannot hold. Pass it again: "
